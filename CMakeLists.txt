@@ -1,0 +1,53 @@
+cmake_minimum_required(VERSION 3.22)
+project(
+  dnscachesim
+  VERSION 1.0.0
+  DESCRIPTION "Replay DNS traffic through a real cache to size it and compare memory layouts"
+  LANGUAGES CXX)
+
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+if(NOT CMAKE_BUILD_TYPE)
+  set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
+endif()
+set(CMAKE_CXX_FLAGS_RELEASE "-O2 -DNDEBUG")
+
+option(DNSCACHESIM_TESTS "Build the tests" ON)
+option(DNSCACHESIM_WERROR "Treat warnings as errors" OFF)
+set(DNSCACHESIM_SANITIZE "" CACHE STRING "Sanitizers, as -fsanitize takes them")
+
+add_compile_options(-Wall -Wextra -Wshadow -Wno-missing-field-initializers)
+if(DNSCACHESIM_WERROR)
+  add_compile_options(-Werror)
+endif()
+if(DNSCACHESIM_SANITIZE)
+  add_compile_options(-fsanitize=${DNSCACHESIM_SANITIZE} -fno-sanitize-recover=all)
+  add_link_options(-fsanitize=${DNSCACHESIM_SANITIZE})
+endif()
+
+find_package(PkgConfig REQUIRED)
+find_package(Threads REQUIRED)
+
+# One library per folder. Each sees the headers of its own folder and of the layers that it links,
+# and no others, so an include that points the wrong way does not compile.
+function(dnscachesim_layer name)
+  add_library(dnscachesim_${name} STATIC ${ARGN})
+  file(RELATIVE_PATH folder ${PROJECT_SOURCE_DIR} ${CMAKE_CURRENT_SOURCE_DIR})
+  set(view ${PROJECT_BINARY_DIR}/layers/${name})
+  cmake_path(GET folder PARENT_PATH parent)
+  file(MAKE_DIRECTORY ${view}/${parent})
+  file(CREATE_LINK ${CMAKE_CURRENT_SOURCE_DIR} ${view}/${folder} SYMBOLIC)
+  target_include_directories(dnscachesim_${name} PUBLIC $<BUILD_INTERFACE:${view}>)
+endfunction()
+
+add_subdirectory(cache/wire)
+add_subdirectory(cache)
+add_subdirectory(formats)
+add_subdirectory(replay)
+
+if(DNSCACHESIM_TESTS)
+  enable_testing()
+  add_subdirectory(tests)
+endif()

@@ -1,0 +1,78 @@
+#include "cache/key.h"
+
+#include <algorithm>
+#include <random>
+
+#define XXH_INLINE_ALL
+#include <xxhash.h>
+
+namespace dnscachesim::cache {
+namespace {
+
+constexpr uint8_t kLongForm = 0x80;
+constexpr uint8_t kAuthenticated = 0x20;
+
+using Secret = std::array<uint32_t, XXH3_SECRET_DEFAULT_SIZE / sizeof(uint32_t)>;
+
+Secret draw_secret() {
+  std::random_device entropy;
+  Secret secret;
+  std::ranges::generate(secret, std::ref(entropy));
+  return secret;
+}
+
+[[gnu::flatten]] KeyHash hash_of(const uint8_t* data, size_t size) {
+  static const Secret secret = draw_secret();
+  return XXH3_64bits_withSecret(data, size, secret.data(), sizeof secret) << 32 |
+         static_cast<uint32_t>(XXH3_64bits(data, size));
+}
+
+}  // namespace
+
+uint64_t stable_hash(Bytes bytes) {
+  return XXH3_64bits(bytes.data(), bytes.size());
+}
+
+Key Key::encode(const KeyFields& fields, uint8_t* out) {
+  const size_t name_size = wire::fold_case(fields.name, out).size();
+  uint8_t* end = out + name_size;
+  if (fields.type < kLongForm && fields.rclass == wire::kClassIn && fields.authenticated &&
+      fields.tag.empty()) {
+    *end++ = static_cast<uint8_t>(fields.type);
+  } else {
+    *end++ = static_cast<uint8_t>(kLongForm | (fields.authenticated ? kAuthenticated : 0) |
+                                  fields.tag.size());
+    end = put_bytes(put_be16(put_be16(end, fields.type), fields.rclass), fields.tag);
+  }
+  const auto size = static_cast<size_t>(end - out);
+  return {out, name_size, size, hash_of(out, size)};
+}
+
+Key Key::at(const uint8_t* first) {
+  const DecodedKey decoded = decode_key(first);
+  const auto size = static_cast<size_t>(decoded.end - first);
+  return {first, decoded.fields.name.size(), size, hash_of(first, size)};
+}
+
+KeyFields Key::fields() const {
+  return decode_key(data_).fields;
+}
+
+DecodedKey decode_key(const uint8_t* first) {
+  const wire::Name name = wire::Name::at(first);
+  const uint8_t* form = first + name.size();
+  if (*form < kLongForm) return {{.name = name, .type = *form}, form + 1};
+  const Bytes tag(form + 5, *form & kMaxTagSize);
+  return {{name, load_be16(form + 1), load_be16(form + 3), (*form & kAuthenticated) != 0, tag},
+          tag.data() + tag.size()};
+}
+
+Bytes subnet_tag(const wire::ClientSubnet& subnet, uint8_t prefix, SubnetTag& out) {
+  const wire::ClientSubnet network = subnet.cut_to(prefix);
+  if (network.source_prefix == 0) return {};
+  out[0] = network.family;
+  out[1] = network.source_prefix;
+  return {out.data(), put_bytes(&out[2], network.significant_bytes())};
+}
+
+}  // namespace dnscachesim::cache

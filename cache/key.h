@@ -1,0 +1,83 @@
+// What an entry is found by.
+#pragma once
+
+#include "cache/wire/codes.h"
+#include "cache/wire/edns.h"
+#include "cache/wire/name.h"
+
+namespace dnscachesim::cache {
+
+/// The upper half is keyed by a secret of this process, so that nobody can choose names that
+/// collide in a table. The lower half is the same in every run; only it may influence a result.
+using KeyHash = uint64_t;
+
+constexpr uint32_t stable_half(KeyHash hash) {
+  return static_cast<uint32_t>(hash);
+}
+constexpr uint32_t secret_half(KeyHash hash) {
+  return static_cast<uint32_t>(hash >> 32);
+}
+
+/// The same for equal bytes in every run and on every machine.
+uint64_t stable_hash(Bytes bytes);
+
+struct KeyFields {
+  wire::Name name;
+  uint16_t type = 0;
+  uint16_t rclass = wire::kClassIn;
+  bool authenticated = true;  ///< the query's CD bit is clear
+  /// Whatever else splits entries, such as a client subnet. At most `kMaxTagSize` bytes.
+  Bytes tag;
+};
+
+constexpr size_t kMaxTagSize = 31;
+constexpr size_t kMaxKeySize = wire::kMaxNameSize + 5 + kMaxTagSize;
+using KeyBuffer = std::array<uint8_t, kMaxKeySize>;
+
+/// A borrowed key in its one encoding, in which no key is a prefix of another:
+///
+///   name in lower case | 0 t t t t t t t                            type below 128, the usual rest
+///   name in lower case | 1 0 a n n n n n | type | class | n-byte tag         a: authenticated
+class Key {
+ public:
+  Key() = default;
+
+  /// Writes at most `kMaxKeySize` bytes to `out`. The name may have any letter case.
+  static Key encode(const KeyFields& fields, uint8_t* out);
+  /// The key whose encoding starts at `first`.
+  static Key at(const uint8_t* first);
+  /// A stand-in with no bytes, for a layout that keeps hashes alone.
+  static Key from_hash(KeyHash hash) { return {nullptr, 0, 0, hash}; }
+
+  Bytes bytes() const { return {data_, size_}; }
+  KeyHash hash() const { return hash_; }
+  wire::Name name() const { return wire::Name({data_, name_size_}); }
+  KeyFields fields() const;
+
+ private:
+  Key(const uint8_t* data, size_t name_size, size_t size, KeyHash hash)
+      : data_(data),
+        hash_(hash),
+        size_(static_cast<uint16_t>(size)),
+        name_size_(static_cast<uint8_t>(name_size)) {}
+
+  const uint8_t* data_ = nullptr;
+  KeyHash hash_ = 0;
+  uint16_t size_ = 0;
+  uint8_t name_size_ = 0;
+};
+
+/// The fields of the encoded key that starts at `first`, and where it ends. Hashes nothing.
+struct DecodedKey {
+  KeyFields fields;
+  const uint8_t* end;
+};
+DecodedKey decode_key(const uint8_t* first);
+
+/// Room for the tag of a client subnet.
+using SubnetTag = std::array<uint8_t, 18>;
+
+/// Family, prefix length and network; empty for a prefix of 0, which serves all (RFC 7871 §7.3.1).
+Bytes subnet_tag(const wire::ClientSubnet& subnet, uint8_t prefix, SubnetTag& out);
+
+}  // namespace dnscachesim::cache

@@ -1,0 +1,46 @@
+#include "cache/wire/answer.h"
+
+namespace dnscachesim::wire {
+
+Answer AnswerReader::read(const Message& response, Name folded_qname) {
+  records_.clear();
+  errors_.clear();
+  chunk_ = used_ = 0;
+  for (const RawRecord& raw : response.records()) {
+    if (raw.type == type::kOpt || raw.type == type::kTsig) continue;
+    const Name owner = read_owner(raw.owner, folded_qname);
+    Bytes data = raw.data;
+    if (holds_names(raw.type, data)) {
+      data = raw.expand_data(room_for(raw.max_expanded_data_size()));
+      used_ += data.size();
+    }
+    records_.push_back({owner, raw.type, raw.rclass, raw.ttl, raw.section, data});
+  }
+  for_each_option(response.options(), [&](uint16_t code, Bytes data) {
+    if (code == option::kExtendedError && data.size() >= 2) {
+      errors_.push_back({load_be16(data.data()), data.subspan(2)});
+    }
+  });
+  return {response.rcode(), response.has_flag(flag::kAuthenticData), records_, errors_};
+}
+
+Name AnswerReader::read_owner(CompressedName owner, Name folded_qname) {
+  if (owner.points_to_question()) return folded_qname;
+  uint8_t* out = room_for(kMaxNameSize);
+  const Name name = fold_case(owner.expand(out), out);
+  if (name == folded_qname) return folded_qname;
+  if (!records_.empty() && name == records_.back().owner) return records_.back().owner;
+  used_ += name.size();
+  return name;
+}
+
+uint8_t* AnswerReader::room_for(size_t size) {
+  if (used_ + size > kChunkSize) {
+    ++chunk_;
+    used_ = 0;
+  }
+  if (chunk_ == chunks_.size()) chunks_.push_back(std::make_unique<Chunk>());
+  return chunks_[chunk_]->data() + used_;
+}
+
+}  // namespace dnscachesim::wire

@@ -1,0 +1,59 @@
+// Borrowed bytes and the big-endian integers inside them.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <cstring>
+#include <span>
+#include <string_view>
+
+namespace dnscachesim {
+
+using Bytes = std::span<const uint8_t>;
+
+inline Bytes as_bytes(std::string_view text) {
+  return {reinterpret_cast<const uint8_t*>(text.data()), text.size()};
+}
+
+inline std::string_view as_text(Bytes bytes) {
+  return {reinterpret_cast<const char*>(bytes.data()), bytes.size()};
+}
+
+inline bool same_bytes(Bytes a, Bytes b) {
+  return as_text(a) == as_text(b);
+}
+
+/// Copies `bytes` to `out` and returns the end of the copy.
+inline uint8_t* put_bytes(uint8_t* out, Bytes bytes) {
+  if (!bytes.empty()) std::memcpy(out, bytes.data(), bytes.size());
+  return out + bytes.size();
+}
+
+/// Reads a value in the machine's byte order from any address.
+template <typename T>
+T load_native(const uint8_t* at) {
+  T value;
+  std::memcpy(&value, at, sizeof value);
+  return value;
+}
+
+inline uint16_t load_be16(const uint8_t* at) {
+  return static_cast<uint16_t>(at[0] << 8 | at[1]);
+}
+
+inline uint32_t load_be32(const uint8_t* at) {
+  return uint32_t{at[0]} << 24 | uint32_t{at[1]} << 16 | uint32_t{at[2]} << 8 | at[3];
+}
+
+/// The `put` functions return the address after what they wrote.
+inline uint8_t* put_be16(uint8_t* out, uint16_t value) {
+  out[0] = static_cast<uint8_t>(value >> 8);
+  out[1] = static_cast<uint8_t>(value);
+  return out + 2;
+}
+
+inline uint8_t* put_be32(uint8_t* out, uint32_t value) {
+  return put_be16(put_be16(out, static_cast<uint16_t>(value >> 16)), static_cast<uint16_t>(value));
+}
+
+}  // namespace dnscachesim

@@ -1,0 +1,104 @@
+// What every reader yields: validated DNS messages with their time and endpoints, in batches.
+#pragma once
+
+#include <array>
+#include <compare>
+#include <memory>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "cache/wire/message.h"
+
+namespace dnscachesim::formats {
+
+/// IPv4 addresses are mapped into IPv6 (RFC 4291 §2.5.5.2). All zeroes means unknown.
+struct Address {
+  std::array<uint8_t, 16> octets{};
+
+  /// From 4 or 16 bytes; any other length gives the unknown address.
+  static Address from_bytes(Bytes bytes) {
+    Address address;
+    if (bytes.size() == 4) {
+      address.octets[10] = address.octets[11] = 0xFF;
+      std::memcpy(&address.octets[12], bytes.data(), 4);
+    } else if (bytes.size() == 16) {
+      std::memcpy(address.octets.data(), bytes.data(), 16);
+    }
+    return address;
+  }
+  static std::optional<Address> from_text(std::string_view text);
+
+  bool is_ipv4() const {
+    return load_native<uint64_t>(octets.data()) == 0 && load_be32(&octets[8]) == 0xFFFF;
+  }
+  /// 4 or 16 bytes.
+  Bytes bytes() const { return Bytes(octets).subspan(is_ipv4() ? 12 : 0); }
+  std::string to_text() const;
+
+  friend bool operator==(const Address& a, const Address& b) {
+    return std::memcmp(a.octets.data(), b.octets.data(), a.octets.size()) == 0;
+  }
+  friend auto operator<=>(const Address&, const Address&) = default;
+};
+
+/// DoT, DoH and DoQ count as `kStream`: they never truncate.
+enum class Transport : uint8_t { kUnknown, kUdp, kStream };
+
+/// Which side of a resolver an exchange is on, where the input says so (dnstap and logs do).
+enum class Side : uint8_t { kUnknown, kClient, kUpstream, kAuthoritative, kOther };
+
+/// How much of the message is fact. A log's reader builds a message from what its line holds.
+enum class Detail : uint8_t {
+  kCaptured,  ///< the bytes that were sent
+  kTtls,      ///< question, rcode, records and TTLs; a negative answer may lack its SOA
+  kRecords,   ///< question, rcode and records; TTLs are 0
+  kRcode,     ///< question and rcode
+  kQuestion,  ///< the question alone
+};
+
+/// What a log says that the real cache did.
+enum class LoggedOutcome : uint8_t { kUnknown, kHit, kMiss };
+
+struct Event {
+  int64_t time_ns = 0;  ///< since 1970, UTC
+  wire::Message message;
+  Address client;  ///< the host that asks, for queries and responses alike
+  Address server;
+  uint16_t client_port = 0;
+  uint16_t server_port = 0;
+  Transport transport = Transport::kUnknown;
+  Side side = Side::kUnknown;
+  Detail detail = Detail::kCaptured;
+  LoggedOutcome logged_outcome = LoggedOutcome::kUnknown;
+  /// On a query: its log records no responses, so the query itself stands for the lookup.
+  bool stands_for_lookup = false;
+};
+
+/// Events, and everything that their messages borrow. Reused, so that reading allocates nothing.
+class Batch {
+ public:
+  /// Readers stop filling a batch once it holds this many events.
+  static constexpr size_t kTargetSize = 1024;
+
+  std::vector<Event> events;
+
+  bool full() const { return events.size() >= kTargetSize; }
+
+  /// Keeps a block of input alive until `clear`.
+  void retain(const std::shared_ptr<const void>& block) {
+    if (blocks_.empty() || blocks_.back() != block) blocks_.push_back(block);
+  }
+
+  /// A copy that lasts until `clear`, for a message that was reassembled or built.
+  Bytes keep(Bytes message);
+
+  void clear();
+
+ private:
+  std::vector<std::shared_ptr<const void>> blocks_;
+  std::vector<std::vector<uint8_t>> copies_;  // each stays within its first capacity
+  size_t current_copy_ = 0;
+};
+
+}  // namespace dnscachesim::formats

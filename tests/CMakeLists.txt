@@ -1,0 +1,26 @@
+find_package(Catch2 REQUIRED)
+pkg_check_modules(test_libraries REQUIRED IMPORTED_TARGET ldns libpcap)
+
+# Tests spend their time in the libraries, so their own code is compiled for a quick build.
+add_compile_options(-O0)
+
+file(GLOB support_sources CONFIGURE_DEPENDS support/*.cpp)
+add_library(test_support STATIC ${support_sources})
+target_include_directories(test_support PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
+target_compile_definitions(test_support PUBLIC DNSCACHESIM_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
+target_link_libraries(test_support PUBLIC dnscachesim_replay Catch2::Catch2 PkgConfig::test_libraries)
+
+# One program per layer, from the *_test.cpp files in the folder of that name.
+function(dnscachesim_tests folder)
+  file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${folder}/*.cpp)
+  if(NOT sources)
+    return()
+  endif()
+  add_executable(${folder}_tests ${sources})
+  target_link_libraries(${folder}_tests PRIVATE test_support ${ARGN})
+  add_test(NAME ${folder} COMMAND ${folder}_tests)
+endfunction()
+
+dnscachesim_tests(cache)
+dnscachesim_tests(formats)
+dnscachesim_tests(replay)
