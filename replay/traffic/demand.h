@@ -12,6 +12,8 @@ struct Demand {
   const formats::Event* event = nullptr;
   /// Whole seconds of capture time since the second of the first lookup.
   uint32_t second = 0;
+  /// The response was built for a log that has no TTLs: all of its TTLs are the assumed one.
+  bool ttl_is_assumed = false;
 };
 
 using DemandBatch = std::span<const Demand>;
