@@ -1,0 +1,47 @@
+// Buffered, perhaps compressed, output to a file descriptor.
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "formats/write/compressor.h"
+
+namespace dnscachesim::formats {
+
+/// A failed write throws `std::system_error`, with the file's name.
+class ByteSink {
+ public:
+  static constexpr size_t kMaxRoom = size_t{1} << 17;
+
+  /// Borrows `descriptor`. `name` goes in messages, and its extension chooses the compression.
+  ByteSink(int descriptor, std::string name);
+
+  /// Room for `size` bytes, at most `kMaxRoom`. Pass the end of what is written there to `commit`.
+  uint8_t* room_for(size_t size) {
+    if (buffer_.size() - used_ < size) flush();
+    return buffer_.data() + used_;
+  }
+  void commit(const uint8_t* end) { used_ = static_cast<size_t>(end - buffer_.data()); }
+
+  /// Writes what is buffered and ends the compressed stream. Without it the output is cut short.
+  void finish();
+
+  const std::string& name() const { return name_; }
+  /// After compression.
+  uint64_t bytes_written() const { return bytes_written_; }
+
+ private:
+  void flush();
+  bool compress_some(Bytes& input);
+  void write_all(Bytes bytes);
+
+  int descriptor_;
+  std::string name_;
+  std::unique_ptr<Compressor> compressor_;
+  std::vector<uint8_t> buffer_;
+  std::vector<uint8_t> compressed_;
+  size_t used_ = 0;
+  uint64_t bytes_written_ = 0;
+};
+
+}  // namespace dnscachesim::formats
