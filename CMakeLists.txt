@@ -19,6 +19,8 @@ option(DNSCACHESIM_WERROR "Treat warnings as errors" OFF)
 set(DNSCACHESIM_SANITIZE "" CACHE STRING "Sanitizers, as -fsanitize takes them")
 
 add_compile_options(-Wall -Wextra -Wshadow -Wno-missing-field-initializers)
+# Fused multiply-adds round differently, and seeded results must be the same on every platform.
+add_compile_options(-ffp-contract=off)
 if(DNSCACHESIM_WERROR)
   add_compile_options(-Werror)
 endif()
