@@ -48,6 +48,7 @@ add_subdirectory(cache/wire)
 add_subdirectory(cache)
 add_subdirectory(formats)
 add_subdirectory(replay)
+add_subdirectory(cli)
 
 if(DNSCACHESIM_TESTS)
   enable_testing()

@@ -1,0 +1,18 @@
+find_package(CLI11 REQUIRED)
+find_package(fmt REQUIRED)
+find_package(nlohmann_json 3.10 REQUIRED)
+
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
+list(REMOVE_ITEM sources ${CMAKE_CURRENT_SOURCE_DIR}/main.cpp)
+dnscachesim_layer(cli ${sources})
+target_link_libraries(
+  dnscachesim_cli
+  PUBLIC dnscachesim_replay fmt::fmt
+  PRIVATE CLI11::CLI11 nlohmann_json::nlohmann_json)
+target_compile_definitions(dnscachesim_cli PRIVATE DNSCACHESIM_VERSION="${PROJECT_VERSION}")
+# Options and reports are handled once a run, so this layer is compiled for a quick build.
+target_compile_options(dnscachesim_cli PRIVATE $<$<CONFIG:Release>:-O1>)
+
+add_executable(dnscachesim main.cpp)
+target_link_libraries(dnscachesim PRIVATE dnscachesim_cli)
+set_target_properties(dnscachesim PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})

@@ -1,0 +1,11 @@
+// Documents made from the commands' descriptions and options.
+#pragma once
+
+#include "cli/help/usage.h"
+
+namespace dnscachesim::cli {
+
+std::string program_help(const Terminal& terminal);
+std::string command_help(const Usage& usage, const Terminal& terminal);
+
+}  // namespace dnscachesim::cli

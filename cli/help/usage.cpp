@@ -1,0 +1,67 @@
+#include "cli/help/usage.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "cli/commands/commands.h"
+#include "cli/text.h"
+
+namespace dnscachesim::cli {
+
+Usage::Usage(Command& command) : description(command.describe()) {
+  Options declared;
+  command.declare(declared);
+  const Session session(description.name, command.formats(), declared);
+  options.assign(declared.all().begin(), declared.all().end());
+  options.push_back(
+      {.name = "--help", .short_name = "-h", .help = "Print this help", .group = "Output"});
+  for (Option& option : options) {
+    option.apply = nullptr;
+    if (option.is_positional()) option.group = "Arguments";
+  }
+  std::ranges::stable_partition(options, &Option::is_positional);
+}
+
+std::string Usage::synopsis() const {
+  std::string text = "dnscachesim " + description.name;
+  for (const Option& option : options) {
+    if (option.is_positional()) {
+      text += option.is_required ? " " + spelling(option) : " [" + spelling(option) + "]";
+    } else if (option.is_required) {
+      text += fmt::format(" {} {}", option.short_name.empty() ? option.name : option.short_name,
+                          option.value.name);
+    }
+  }
+  return text + " [OPTIONS]";
+}
+
+std::vector<std::string> Usage::groups() const {
+  std::vector<std::string> titles;
+  for (const Option& option : options) {
+    if (std::ranges::find(titles, option.group) == titles.end()) titles.push_back(option.group);
+  }
+  return titles;
+}
+
+std::vector<Usage> all_usages() {
+  std::vector<Usage> usages;
+  for (const auto& command : make_commands()) usages.emplace_back(*command);
+  return usages;
+}
+
+std::string spelling(const Option& option) {
+  if (option.is_positional()) return option.name + (option.repeatable ? "..." : "");
+  return (option.short_name.empty() ? "" : option.short_name + ", ") + option.name +
+         (option.is_flag() ? "" : " " + option.value.name);
+}
+
+std::string explanation(const Option& option) {
+  std::string text = option.help;
+  if (!option.value.choices.empty()) text += ". Choices: " + joined(option.value.choices, ", ");
+  const bool repeats_unseen =
+      option.repeatable && !option.is_positional() && !option.value.name.ends_with("...");
+  return text + (repeats_unseen ? ". Repeatable" : "");
+}
+
+}  // namespace dnscachesim::cli

@@ -1,0 +1,10 @@
+#include <vector>
+
+#include "cli/program.h"
+#include "cli/system/interrupt.h"
+
+int main(int argc, char** argv) {
+  dnscachesim::cli::handle_signals();
+  const std::vector<std::string> arguments(argv + 1, argv + argc);
+  return static_cast<int>(dnscachesim::cli::run_program(arguments));
+}

@@ -1,0 +1,87 @@
+#include "cli/report/metrics.h"
+
+#include <algorithm>
+
+#include "cli/text.h"
+
+namespace dnscachesim::cli {
+namespace {
+
+using enum Unit;
+using enum Better;
+using enum Accuracy;
+
+constexpr Metric kMetrics[] = {
+    // Input
+    {"queries", "Queries", kCount},
+    {"responses", "Responses", kCount},
+    {"skipped", "Skipped", kCount},
+    {"distinct_questions", "Distinct questions", kCount},
+
+    // Lookups
+    {"lookups", "Lookups", kCount},
+    {"hits", "Hits", kCount, kHigher},
+    {"misses", "Misses", kCount, kLower},
+    {"hit_rate", "Hit rate", kShare, kHigher},
+    {"miss_causes", "Misses by cause", kCount, kLower},
+    {"upstream_fetches", "Upstream fetches", kCount, kLower},
+
+    // Memory
+    {"capacity", "Capacity", kCount},
+    {"recommendation.capacity", "Capacity", kCount, kLower},
+    {"entries", "Entries", kCount},
+    {"payload_bytes", "Payload", kBytes},
+    {"allocated_bytes", "Allocated", kBytes, kLower},
+    {"resident_bytes", "Resident", kBytes, kLower, kSampled},
+    {"bytes_per_entry", "Bytes per entry", kEntryBytes, kLower},
+    {"breakdown", "Allocated by part", kBytes, kLower},
+    {"savings.bytes_per_entry", "Saved per entry", kEntryBytes, kHigher},
+    {"fleet_bytes", "Saved across the fleet", kDecimalBytes, kHigher},
+
+    // Layouts
+    {"payload_bytes_per_entry", "Payload per entry", kEntryBytes},
+    {"requested_bytes_per_entry", "Requested per entry", kEntryBytes, kLower},
+    {"resident_bytes_per_entry", "Resident per entry", kEntryBytes, kLower, kSampled},
+    {"allocations_per_entry", "Allocations per entry", kNone, kLower},
+    {"inserts_per_second", "Inserts", kPerSecond, kHigher, kSampled},
+    {"lookup_ns", "Lookup", kNanoseconds, kLower, kSampled},
+
+    // Fleet
+    {"saved_bytes", "Saved", kDecimalBytes, kHigher},
+};
+
+const Metric* own_row(std::string_view path) {
+  while (true) {
+    const Metric* row = std::ranges::find(kMetrics, path, &Metric::key);
+    if (row != std::end(kMetrics)) return row;
+    const size_t dot = path.find('.');
+    if (dot == std::string_view::npos) return nullptr;
+    path.remove_prefix(dot + 1);
+  }
+}
+
+}  // namespace
+
+std::span<const Metric> metrics() {
+  return kMetrics;
+}
+
+const Metric* find_metric(std::string_view path) {
+  if (const Metric* row = own_row(path)) return row;
+  const size_t dot = path.rfind('.');
+  return dot == std::string_view::npos ? nullptr : own_row(path.substr(0, dot));
+}
+
+std::string label_of(std::string_view path) {
+  if (const Metric* row = own_row(path)) return std::string(row->label);
+  std::string label = capitalized(path.substr(path.rfind('.') + 1));
+  std::ranges::replace(label, '_', ' ');
+  return label;
+}
+
+Unit unit_of(std::string_view path) {
+  const Metric* row = find_metric(path);
+  return row != nullptr ? row->unit : kNone;
+}
+
+}  // namespace dnscachesim::cli

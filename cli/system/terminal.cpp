@@ -1,0 +1,46 @@
+#include "cli/system/terminal.h"
+
+#include <fmt/core.h>
+#include <sys/ioctl.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <cstdio>
+#include <cstdlib>
+
+#include "cli/text.h"
+
+namespace dnscachesim::cli {
+namespace {
+
+std::string_view environment(const char* name) {
+  const char* value = std::getenv(name);
+  return value != nullptr ? value : "";
+}
+
+}  // namespace
+
+Terminal Terminal::of(int descriptor) {
+  constexpr size_t kNarrowest = 40;
+  Terminal terminal;
+  if (isatty(descriptor) != 1) return terminal;
+  terminal.interactive = environment("TERM") != "dumb";
+  terminal.colour = terminal.interactive && environment("NO_COLOR").empty();
+  winsize size{};
+  if (ioctl(descriptor, TIOCGWINSZ, &size) == 0 && size.ws_col > 0) {
+    terminal.width = std::max<size_t>(size.ws_col, kNarrowest);
+  }
+  return terminal;
+}
+
+std::string Terminal::styled(std::string_view text, Style style) const {
+  if (!colour || text.empty()) return std::string(text);
+  return fmt::format("\x1b[{}m{}\x1b[0m", static_cast<int>(style), text);
+}
+
+void print_diagnostic(std::string_view kind, Style style, std::string_view message) {
+  const std::string label = Terminal::of(STDERR_FILENO).styled(fmt::format("{}:", kind), style);
+  std::fputs(fmt::format("{} {}\n", label, printable(message)).c_str(), stderr);
+}
+
+}  // namespace dnscachesim::cli

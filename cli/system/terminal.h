@@ -1,0 +1,25 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+
+namespace dnscachesim::cli {
+
+/// Select Graphic Rendition codes (ECMA-48 §8.3.117).
+enum class Style { kBold = 1, kDim = 2, kRed = 31, kGreen, kYellow, kBlue, kMagenta, kCyan };
+
+/// What a stream can show. The default suits a file or a pipe.
+struct Terminal {
+  static Terminal of(int descriptor);
+
+  std::string styled(std::string_view text, Style style) const;
+
+  bool interactive = false;
+  bool colour = false;
+  size_t width = 100;
+};
+
+/// One line on standard error, such as `warning: ...`, with any control codes spelt out.
+void print_diagnostic(std::string_view kind, Style style, std::string_view message);
+
+}  // namespace dnscachesim::cli

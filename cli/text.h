@@ -1,0 +1,27 @@
+// Small operations on UTF-8 text.
+#pragma once
+
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace dnscachesim::cli {
+
+std::string_view trimmed(std::string_view text);
+/// These two change ASCII letters only.
+std::string lower_case(std::string_view text);
+std::string capitalized(std::string_view text);
+std::string joined(const std::vector<std::string>& parts, std::string_view separator);
+std::string repeated(std::string_view text, size_t times);
+
+/// `text` with control codes, direction overrides and invalid UTF-8 spelt out as `\xNN`.
+std::string printable(std::string_view text);
+
+/// Columns that valid UTF-8 takes on a terminal.
+size_t display_width(std::string_view text);
+std::string padded_right(std::string_view text, size_t width);
+std::string padded_left(std::string_view text, size_t width);
+/// Lines of at most `width` columns, broken at spaces. A longer word gets a line to itself.
+std::vector<std::string> wrapped(std::string_view text, size_t width);
+
+}  // namespace dnscachesim::cli
