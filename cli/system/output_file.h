@@ -23,6 +23,8 @@ class OutputFile {
   void write(std::span<const uint8_t> bytes);
   void commit();
 
+  /// For a writer with a buffer of its own, to use in place of `write`.
+  int descriptor() const { return descriptor_; }
   bool is_standard_output() const { return is_standard_output_; }
   bool is_terminal() const;
 
