@@ -39,7 +39,7 @@ uint8_t* AnswerReader::room_for(size_t size) {
     ++chunk_;
     used_ = 0;
   }
-  if (chunk_ == chunks_.size()) chunks_.push_back(std::make_unique<Chunk>());
+  if (chunk_ == chunks_.size()) chunks_.push_back(std::make_unique_for_overwrite<Chunk>());
   return chunks_[chunk_]->data() + used_;
 }
 

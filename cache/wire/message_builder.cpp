@@ -58,9 +58,21 @@ bool MessageBuilder::add_opt(uint16_t udp_size, bool dnssec_ok, uint16_t rcode) 
 }
 
 bool MessageBuilder::add_option(uint16_t code, Bytes data) {
-  if (size_ + 4 + data.size() > limit_) return false;
-  put_bytes(put_be16(put_be16(&buffer_[size_], code), static_cast<uint16_t>(data.size())), data);
-  size_ += 4 + data.size();
+  return add_option_parts(code, data, {});
+}
+
+bool MessageBuilder::add_extended_error(const ExtendedError& error) {
+  std::array<uint8_t, 2> code{};
+  put_be16(code.data(), error.code);
+  return add_option_parts(option::kExtendedError, code, error.text);
+}
+
+bool MessageBuilder::add_option_parts(uint16_t code, Bytes head, Bytes rest) {
+  const size_t size = head.size() + rest.size();
+  if (size_ + 4 + size > limit_) return false;
+  uint8_t* data = put_be16(put_be16(&buffer_[size_], code), static_cast<uint16_t>(size));
+  put_bytes(put_bytes(data, head), rest);
+  size_ += 4 + size;
   put_be16(&buffer_[opt_length_at_], static_cast<uint16_t>(size_ - opt_length_at_ - 2));
   return true;
 }

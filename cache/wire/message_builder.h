@@ -29,6 +29,7 @@ class MessageBuilder {
   /// `rcode` is the whole code, of which the record takes the upper bits.
   bool add_opt(uint16_t udp_size, bool dnssec_ok, uint16_t rcode = 0);
   bool add_option(uint16_t code, Bytes data);
+  bool add_extended_error(const ExtendedError& error);
 
   /// At most `kMaxMessageSize`, which `begin` restores.
   void set_size_limit(size_t limit) { limit_ = limit; }
@@ -52,6 +53,7 @@ class MessageBuilder {
   const Suffix* find_suffix(Name name) const;
   void remember_suffixes(size_t offset, Name name, size_t written);
   bool finish_record(uint8_t* fields, const Record& record, size_t suffixes_before);
+  bool add_option_parts(uint16_t code, Bytes head, Bytes rest);
   void count_in(size_t header_offset);
 
   std::vector<uint8_t> buffer_;

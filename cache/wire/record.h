@@ -74,6 +74,11 @@ struct Record {
   Bytes data;
 };
 
+/// Whether `record` is what a question for `qtype` is after, and not a step towards it or a proof.
+constexpr bool was_asked_for(const Record& record, uint16_t qtype) {
+  return record.section == Section::kAnswer && (record.type == qtype || qtype == type::kAny);
+}
+
 /// A record as it lies in a validated message.
 struct RawRecord {
   const uint8_t* message = nullptr;

@@ -1,0 +1,245 @@
+#include "cache/cache.h"
+
+#include <algorithm>
+
+namespace dnscachesim::cache {
+namespace {
+
+using Unit = Capacity::Unit;
+
+static_assert(kMaxKeySize + 64 <= Arena::kReadableBytes, "layouts compare whole keys blindly");
+
+// `alignment` is a power of two.
+size_t align_up(size_t size, size_t alignment) {
+  return (size + alignment - 1) & ~(alignment - 1);
+}
+
+}  // namespace
+
+Cache::Cache(std::unique_ptr<Layout> layout, const MakePolicy& make_policy, Capacity capacity,
+             uint64_t seed)
+    : capacity_(capacity),
+      entries_(std::move(layout), capacity),
+      policy_(make_policy(entries_, seed)),
+      node_size_(policy_->node_size()),
+      alignment_(entries_.layout_->alignment()) {
+  entries_.body_offset_ = block_size(0, alignment_);
+}
+
+Cache::~Cache() {
+  if (layout().heap_usage().allocations == 0) return;
+  for_each([&](Handle entry) { layout().destroy(entries_.body(entry)); });
+}
+
+size_t Cache::block_size(size_t body_size, size_t alignment) const {
+  return align_up(sizeof(EntryHeader) + node_size_, alignment) + align_up(body_size, alignment);
+}
+
+uint64_t Cache::used() const {
+  if (capacity_.unit == Unit::kEntries) return size();
+  return capacity_.unit == Unit::kBytes ? allocated_bytes() : weight_;
+}
+
+Bytes Cache::respond(Handle entry, KeyHash hash, const Query& query, uint32_t now,
+                     ResponseWriter& writer) {
+  const uint32_t expiry = header(entry).expiry;
+  writer.begin(query, hash);
+  layout().write(entries_.body(entry), expiry - std::min(now, expiry), writer);
+  return writer.finish();
+}
+
+bool Cache::store_staged(KeyHash hash, EntrySize size, const Admission& admission,
+                         Handle existing) {
+  const size_t block = block_size(size.body, alignment_);
+  const SizeClass size_class = Arena::class_for(std::min(block, Arena::max_block_size()));
+  uint32_t charge = 1;
+  if (capacity_.unit == Unit::kBytes) charge = Arena::size_of(size_class) + size.outside;
+  if (capacity_.unit == Unit::kWeight) charge = admission.weight;
+
+  // An entry that could not fit even alone must not empty the cache first.
+  const uint64_t fixed = capacity_.unit == Unit::kBytes ? table_bytes() : 0;
+  if (block > Arena::max_block_size() || fixed + charge > capacity_.limit) {
+    if (existing != kNoHandle) remove(existing);
+    ++refusals_;
+    return false;
+  }
+  const bool kept = existing == kNoHandle ? insert(hash, size_class, charge, admission)
+                                          : replace(existing, hash, size_class, charge, admission);
+  if (entries_.arena_.is_fragmented()) defragment();
+  return kept;
+}
+
+bool Cache::insert(KeyHash hash, SizeClass size_class, uint32_t charge,
+                   const Admission& admission) {
+  const Arrival arrival{hash, charge, admission.now};
+  policy_->expect(arrival);
+  while (!has_room_for(charge)) {
+    if (!evict_one()) {
+      ++refusals_;
+      return false;
+    }
+  }
+  if (size() == index_.capacity()) grow_index();
+  const Handle entry = entries_.arena_.allocate(size_class);
+  header(entry) = {.size_class = size_class};
+  fill(entry, hash, admission);
+  ++entries_.count_;
+  index_.insert(hash, entry);
+  policy_->insert(entry, arrival);
+  while (used() > capacity_.limit && evict_one()) {
+    // The policy's own tables have grown.
+  }
+  return true;
+}
+
+bool Cache::replace(Handle entry, KeyHash hash, SizeClass size_class, uint32_t charge,
+                    const Admission& admission) {
+  Arena& arena = entries_.arena_;
+  const uint32_t old_charge = entries_.charge(entry);
+  const Handle target = size_class == arena.class_of(entry) ? entry : arena.allocate(size_class);
+  entry_bytes_ -= entries_.allocated_bytes(entry);
+  if (capacity_.unit == Unit::kWeight) weight_ -= old_charge;
+  layout().destroy(entries_.body(entry));
+  if (target != entry) {
+    std::memcpy(arena.address(target), arena.address(entry), sizeof(EntryHeader) + node_size_);
+    header(target).size_class = size_class;
+    index_.replace(hash, entry, target);
+    policy_->moved(entry, target);
+    arena.release(entry);
+  }
+  fill(target, hash, admission);
+  if (charge != old_charge) policy_->recharged(target, old_charge, charge);
+
+  while (used() > capacity_.limit && size() > 0) {
+    if (evict_one()) continue;
+    remove(target);
+    ++refusals_;
+    return false;
+  }
+  return true;
+}
+
+void Cache::fill(Handle entry, KeyHash hash, const Admission& admission) {
+  header(entry).expiry = admission.expiry;
+  header(entry).has_dnssec = admission.has_dnssec;
+  layout().commit(entries_.body(entry));
+  entry_bytes_ += entries_.allocated_bytes(entry);
+  ++blocks_ever_;
+  block_bytes_ever_ += Arena::size_of(header(entry).size_class);
+  if (capacity_.unit == Unit::kWeight) {
+    entries_.weights_[hash] = admission.weight;
+    weight_ += admission.weight;
+  }
+}
+
+bool Cache::has_room_for(uint32_t charge) {
+  if (capacity_.unit != Unit::kBytes) return used() + charge <= capacity_.limit;
+  entries_.room_ = capacity_.limit - std::min(capacity_.limit, table_bytes());
+  const uint64_t growth = size() == index_.capacity()
+                              ? Index::bytes_for(next_index_capacity()) - index_.pages().size()
+                              : 0;
+  return entry_bytes_ + growth + charge <= entries_.room_;
+}
+
+bool Cache::evict_one() {
+  if (size() == 0) return false;
+  const Victim victim = policy_->evict();
+  if (victim.entry == kNoHandle) return false;
+  discard(victim.entry, victim.hash);
+  ++evictions_;
+  return true;
+}
+
+void Cache::remove(Handle entry) {
+  policy_->remove(entry);
+  discard(entry, entries_.hash(entry));
+}
+
+void Cache::discard(Handle entry, KeyHash hash) {
+  if (departure_listener_) departure_listener_(entry, hash);
+  if (capacity_.unit == Unit::kWeight) {
+    weight_ -= *entries_.weights_.find(hash);
+    entries_.weights_.erase(hash);
+  }
+  entry_bytes_ -= entries_.allocated_bytes(entry);
+  --entries_.count_;
+  index_.erase(hash, entry);
+  layout().destroy(entries_.body(entry));
+  entries_.arena_.release(entry);
+}
+
+void Cache::remove_expired(uint32_t second) {
+  // In an order that does not depend on addresses, so that no layout can change a result.
+  std::vector<std::pair<uint32_t, Handle>> expired;
+  for_each([&](Handle entry) {
+    if (header(entry).expiry <= second)
+      expired.emplace_back(stable_half(entries_.hash(entry)), entry);
+  });
+  std::ranges::sort(expired);
+  for (const auto& [order, entry] : expired) remove(entry);
+  while (entries_.arena_.is_fragmented()) defragment();
+}
+
+// Half as large again, but no larger than a full cache is expected to need.
+uint64_t Cache::next_index_capacity() const {
+  const uint64_t grown = index_.capacity() + index_.capacity() / 2;
+  if (capacity_.unit == Unit::kEntries) return std::min(grown, capacity_.limit);
+  if (capacity_.unit == Unit::kWeight) return grown;
+  const double fullness =
+      static_cast<double>(allocated_bytes()) / static_cast<double>(capacity_.limit);
+  const double when_full = static_cast<double>(size()) * 1.02 / fullness;
+  return static_cast<uint64_t>(std::min(static_cast<double>(grown), when_full)) + 1;
+}
+
+// The index holds no hashes, so they are taken from the entries, in address order.
+void Cache::grow_index() {
+  index_ = Index(next_index_capacity());
+  std::array<std::pair<KeyHash, Handle>, 32> waiting;
+  size_t count = 0;
+  const auto flush = [&] {
+    for (const auto& [hash, entry] : std::span(waiting).first(count)) index_.insert(hash, entry);
+    count = 0;
+  };
+  for_each([&](Handle entry) {
+    waiting[count] = {entries_.hash(entry), entry};
+    index_.prefetch(waiting[count].first);
+    if (++count == waiting.size()) flush();
+  });
+  flush();
+}
+
+void Cache::defragment() {
+  entries_.arena_.evacuate_emptiest([&](Handle from, Handle to) {
+    index_.replace(entries_.hash(to), from, to);
+    policy_->moved(from, to);
+  });
+}
+
+MemoryUsage Cache::usage() const {
+  MemoryUsage usage;
+  for_each([&](Handle entry) {
+    const EntryAccount account = layout().account(entries_.body(entry));
+    usage.payload_bytes += account.payload_bytes;
+    usage.breakdown += account.parts;
+    TypeUsage& type = usage.by_type[account.type];
+    ++type.entries;
+    type.payload_bytes += account.payload_bytes;
+    type.allocated_bytes += entries_.allocated_bytes(entry);
+  });
+  usage.entries = size();
+  usage.breakdown.entry_overhead += size() * (entries_.body_offset_ - node_size_);
+  usage.breakdown.policy = size() * node_size_ + policy_->allocated_bytes();
+  usage.breakdown.index = index_.pages().size();
+  usage.requested_bytes = usage.breakdown.total();
+  usage.allocated_bytes = allocated_bytes();
+  usage.breakdown.rounding = usage.allocated_bytes - usage.requested_bytes;
+
+  const HeapUsage heap = layout().heap_usage();
+  usage.resident_bytes = entries_.arena_.resident_bytes() + index_.pages().resident() +
+                         policy_->resident_bytes() + heap.resident_bytes;
+  usage.allocations = blocks_ever_ + heap.allocations;
+  usage.bytes_ever_allocated = block_bytes_ever_ + heap.bytes_ever_allocated;
+  return usage;
+}
+
+}  // namespace dnscachesim::cache

@@ -1,0 +1,124 @@
+// The one cache: an index, and the loop that finds, admits and evicts. It is handed the time.
+#pragma once
+
+#include <functional>
+
+#include "cache/index.h"
+#include "cache/policy/policy.h"
+
+namespace dnscachesim::cache {
+
+/// What the cache itself needs to know of an entry that is to be stored.
+struct Admission {
+  uint32_t now = 0;
+  uint32_t expiry = 0;
+  bool has_dnssec = false;
+  uint32_t weight = 0;  ///< above 0 if the capacity is a weight
+};
+
+/// Handles last until the next call that stores or removes. Not thread-safe.
+class Cache {
+ public:
+  using MakePolicy = std::function<std::unique_ptr<Policy>(Entries&, uint64_t seed)>;
+
+  Cache(std::unique_ptr<Layout> layout, const MakePolicy& make_policy, Capacity capacity,
+        uint64_t seed = 1);
+  Cache(const Cache&) = delete;
+  Cache& operator=(const Cache&) = delete;
+  ~Cache();
+
+  /// To hide memory latency, call the first for a few dozen keys, then the second, then `find`.
+  void prefetch_bucket(KeyHash hash) const { index_.prefetch(hash); }
+  void prefetch_entry(KeyHash hash) const {
+    const Handle likely = index_.find(hash, [](Handle) { return true; });
+    if (likely != kNoHandle) entries_.prefetch(likely);
+    policy_->prefetch(hash, likely != kNoHandle);
+  }
+
+  /// Finds expired entries too, and tells the policy nothing.
+  Handle find(const Key& key) const {
+    return index_.find(key.hash(), [&](Handle entry) {
+      return entries_.layout_->holds(entries_.body(entry), key);
+    });
+  }
+
+  /// Tells the policy that the entry was asked for.
+  void touch(Handle entry, KeyHash hash) { policy_->touch(entry, hash); }
+
+  EntryHeader& header(Handle entry) const { return entries_.header(entry); }
+  Key key(Handle entry, KeyBuffer& scratch) const {
+    return entries_.layout_->key(entries_.body(entry), scratch);
+  }
+  uint32_t allocated_bytes(Handle entry) const { return entries_.allocated_bytes(entry); }
+
+  /// The response to `query`, valid until the writer's next use.
+  Bytes respond(Handle entry, KeyHash hash, const Query& query, uint32_t now,
+                ResponseWriter& writer);
+
+  /// Stores an answer, in place of `existing` if `find` gave one. False if it was not kept.
+  bool store(const Key& key, const wire::Answer& answer, const Admission& admission,
+             Handle existing) {
+    return store_staged(key.hash(), layout().stage(key, answer, admission.expiry), admission,
+                        existing);
+  }
+  /// The same for an entry that has been staged in `layout()`.
+  bool store_staged(KeyHash hash, EntrySize size, const Admission& admission, Handle existing);
+
+  void remove(Handle entry);
+  /// Removes the entries whose expiry is `second` or earlier.
+  void remove_expired(uint32_t second);
+
+  /// Hears of each entry just before it leaves, evicted or not.
+  void on_departure(std::function<void(Handle, KeyHash)> listener) {
+    departure_listener_ = std::move(listener);
+  }
+
+  template <typename Visitor>
+  void for_each(Visitor visit) const {
+    entries_.arena_.for_each(visit);
+  }
+
+  Layout& layout() const { return *entries_.layout_; }
+  /// The size of the arena block for a body, in a cache whose layout has this alignment.
+  size_t block_size(size_t body_size, size_t alignment) const;
+
+  uint64_t size() const { return entries_.count_; }
+  uint64_t evictions() const { return evictions_; }
+  /// Entries that a full cache has turned away.
+  uint64_t refusals() const { return refusals_; }
+  /// In the capacity's unit.
+  uint64_t used() const;
+  uint64_t allocated_bytes() const { return entry_bytes_ + table_bytes(); }
+  /// Walks every entry and asks the kernel for resident pages.
+  MemoryUsage usage() const;
+
+ private:
+  bool insert(KeyHash hash, SizeClass size_class, uint32_t charge, const Admission& admission);
+  bool replace(Handle entry, KeyHash hash, SizeClass size_class, uint32_t charge,
+               const Admission& admission);
+  void fill(Handle entry, KeyHash hash, const Admission& admission);
+  bool has_room_for(uint32_t charge);
+  bool evict_one();
+  void discard(Handle entry, KeyHash hash);
+
+  uint64_t table_bytes() const { return index_.pages().size() + policy_->allocated_bytes(); }
+  uint64_t next_index_capacity() const;
+  void grow_index();
+  void defragment();
+
+  Capacity capacity_;
+  Entries entries_;
+  std::unique_ptr<Policy> policy_;
+  size_t node_size_;
+  size_t alignment_;
+  Index index_;
+  uint64_t entry_bytes_ = 0;
+  uint64_t weight_ = 0;
+  uint64_t evictions_ = 0;
+  uint64_t refusals_ = 0;
+  uint64_t blocks_ever_ = 0;
+  uint64_t block_bytes_ever_ = 0;
+  std::function<void(Handle, KeyHash)> departure_listener_;
+};
+
+}  // namespace dnscachesim::cache

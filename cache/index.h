@@ -1,0 +1,136 @@
+// Finds 32-bit handles by hash. It holds no keys: the caller confirms each candidate.
+#pragma once
+
+#include <algorithm>
+#include <bit>
+
+#if defined(__SSE2__)
+#include <emmintrin.h>
+#elif defined(__ARM_NEON) && defined(__aarch64__)
+#include <arm_neon.h>
+#endif
+
+#include "cache/key.h"
+#include "cache/memory/arena.h"
+#include "cache/split_mix.h"
+
+namespace dnscachesim::cache {
+
+/// One cache line:
+///
+///   | 12 tags of 1 byte | passed: 4 bytes | 12 handles of 4 bytes |
+struct alignas(64) Bucket {
+  static constexpr size_t kSlots = 12;
+  static constexpr uint8_t kEmpty = 0;
+
+  std::array<uint8_t, kSlots> tags;
+  uint32_t passed;  ///< handles that found this bucket full and lie in a later one
+  std::array<Handle, kSlots> handles;
+
+  /// Bit i is set if slot i has `tag`.
+  unsigned slots_with_portably(uint8_t tag) const {
+    unsigned slots = 0;
+    for (size_t i = 0; i < kSlots; ++i) slots |= unsigned{tags[i] == tag} << i;
+    return slots;
+  }
+
+  unsigned slots_with(uint8_t tag) const {
+#if defined(__SSE2__)
+    const __m128i lanes = _mm_load_si128(reinterpret_cast<const __m128i*>(this));
+    const __m128i equal = _mm_cmpeq_epi8(lanes, _mm_set1_epi8(static_cast<char>(tag)));
+    return static_cast<unsigned>(_mm_movemask_epi8(equal)) & ((1U << kSlots) - 1);
+#elif defined(__ARM_NEON) && defined(__aarch64__)
+    const uint8x16_t weights = {1, 2, 4, 8, 16, 32, 64, 128, 1, 2, 4, 8, 0, 0, 0, 0};
+    const uint8x16_t lanes = vld1q_u8(reinterpret_cast<const uint8_t*>(this));
+    const uint8x16_t bits = vandq_u8(vceqq_u8(lanes, vdupq_n_u8(tag)), weights);
+    return vaddv_u8(vget_low_u8(bits)) | unsigned{vaddv_u8(vget_high_u8(bits))} << 8;
+#else
+    return slots_with_portably(tag);
+#endif
+  }
+};
+static_assert(sizeof(Bucket) == 64);
+
+/// Has a fixed size; to grow, the owner makes a larger one and inserts everything again.
+class Index {
+ public:
+  static constexpr size_t kHandlesPerBucket = 10;  ///< on average, when full
+
+  static uint64_t bytes_for(uint64_t handles) { return buckets_for(handles) * sizeof(Bucket); }
+
+  explicit Index(uint64_t handles = 1) : buckets_(buckets_for(handles)) {}
+
+  uint64_t capacity() const { return buckets_.size() * kHandlesPerBucket; }
+  const Pages& pages() const { return buckets_.pages(); }
+
+  void prefetch(KeyHash hash) const { __builtin_prefetch(&buckets_[home_of(hash)]); }
+
+  template <typename Predicate>
+  Handle find(KeyHash hash, Predicate is_wanted) const {
+    size_t at = home_of(hash);
+    for (size_t left = buckets_.size(); left > 0; --left, at = after(at)) {
+      const Bucket& bucket = buckets_[at];
+      for (unsigned slots = bucket.slots_with(tag_of(hash)); slots != 0; slots &= slots - 1) {
+        const Handle handle = bucket.handles[std::countr_zero(slots)];
+        if (is_wanted(handle)) return handle;
+      }
+      if (bucket.passed == 0) break;
+    }
+    return kNoHandle;
+  }
+
+  /// The index must hold fewer than `capacity` handles.
+  void insert(KeyHash hash, Handle handle) {
+    for (size_t at = home_of(hash);; at = after(at)) {
+      Bucket& bucket = buckets_[at];
+      if (const unsigned slots = bucket.slots_with(Bucket::kEmpty); slots != 0) {
+        bucket.tags[std::countr_zero(slots)] = tag_of(hash);
+        bucket.handles[std::countr_zero(slots)] = handle;
+        return;
+      }
+      ++bucket.passed;
+    }
+  }
+
+  /// In these two, `handle` must have been inserted under `hash`.
+  void erase(KeyHash hash, Handle handle) {
+    for (size_t at = home_of(hash);; at = after(at)) {
+      Bucket& bucket = buckets_[at];
+      if (const int slot = slot_of(bucket, hash, handle); slot >= 0) {
+        bucket.tags[slot] = Bucket::kEmpty;
+        return;
+      }
+      --bucket.passed;
+    }
+  }
+
+  void replace(KeyHash hash, Handle handle, Handle replacement) {
+    for (size_t at = home_of(hash);; at = after(at)) {
+      if (const int slot = slot_of(buckets_[at], hash, handle); slot >= 0) {
+        buckets_[at].handles[slot] = replacement;
+        return;
+      }
+    }
+  }
+
+ private:
+  static uint64_t buckets_for(uint64_t handles) {
+    return std::max<uint64_t>(1, (handles + kHandlesPerBucket - 1) / kHandlesPerBucket);
+  }
+  static uint8_t tag_of(KeyHash hash) {
+    return std::max<uint8_t>(1, static_cast<uint8_t>(secret_half(hash)));
+  }
+  static int slot_of(const Bucket& bucket, KeyHash hash, Handle handle) {
+    for (unsigned slots = bucket.slots_with(tag_of(hash)); slots != 0; slots &= slots - 1) {
+      if (bucket.handles[std::countr_zero(slots)] == handle) return std::countr_zero(slots);
+    }
+    return -1;
+  }
+
+  size_t home_of(KeyHash hash) const { return scale_to(secret_half(hash), buckets_.size()); }
+  size_t after(size_t at) const { return at + 1 == buckets_.size() ? 0 : at + 1; }
+
+  PageArray<Bucket> buckets_;
+};
+
+}  // namespace dnscachesim::cache

@@ -1,0 +1,68 @@
+// A policy chooses which entry leaves a full cache. It sees handles, hashes and charges.
+#pragma once
+
+#include "cache/entries.h"
+
+namespace dnscachesim::cache {
+
+/// A key that is about to be inserted.
+struct Arrival {
+  KeyHash hash = 0;
+  uint32_t charge = 0;
+  uint32_t now = 0;
+};
+
+struct Victim {
+  Handle entry = kNoHandle;  ///< none: the policy would rather turn the new entry away
+  KeyHash hash = 0;
+};
+
+/// For a new key the cache calls `expect`, then `evict` until there is room, then `insert`.
+/// Renewing an expired entry is a `touch`: its key was asked for while it was there.
+class Policy {
+ public:
+  explicit Policy(Entries& entries) : entries_(entries) {}
+  virtual ~Policy() = default;
+
+  /// Bytes that the policy keeps inside each entry.
+  virtual size_t node_size() const = 0;
+
+  virtual void expect(const Arrival& /*arrival*/) {}
+  /// Forgets one entry and names it. The cache is not empty.
+  virtual Victim evict() = 0;
+  virtual void insert(Handle entry, const Arrival& arrival) = 0;
+  virtual void touch(Handle entry, KeyHash hash) = 0;
+  /// The entry goes for another reason than lack of room, so it leaves no ghost.
+  virtual void remove(Handle entry) = 0;
+
+  /// The header and node have been copied to `to`.
+  virtual void moved(Handle from, Handle to) = 0;
+  virtual void recharged(Handle /*entry*/, uint32_t /*old_charge*/, uint32_t /*new_charge*/) {}
+
+  /// A hint that `expect`, or `touch` if `is_present`, will soon be called for this key.
+  virtual void prefetch(KeyHash /*hash*/, bool /*is_present*/) const {}
+
+  /// Of the policy's own tables, such as ghosts and sketches.
+  virtual uint64_t allocated_bytes() const { return 0; }
+  virtual uint64_t resident_bytes() const { return 0; }
+
+ protected:
+  Entries& entries() const { return entries_; }
+  Victim victim(Handle entry) const { return {entry, entries_.hash(entry)}; }
+
+ private:
+  Entries& entries_;
+};
+
+struct PolicyInfo {
+  std::string_view name;
+  std::string_view summary;
+  std::unique_ptr<Policy> (*make)(Entries& entries, uint64_t seed);
+};
+
+std::span<const PolicyInfo> policies();
+
+/// Throws `std::invalid_argument`, naming the policies that there are.
+const PolicyInfo& policy_named(std::string_view name);
+
+}  // namespace dnscachesim::cache
