@@ -1,0 +1,1 @@
+"""Checks dnscachesim's resolver profiles against the real resolvers. See docs/accuracy.md."""

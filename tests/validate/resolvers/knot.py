@@ -1,0 +1,47 @@
+import re
+import socket
+
+from ..sandbox import RESOLVER_V4, RESOLVER_V6, ROOT_SERVER, Programs
+from .base import DNSTAP_SOCKET, Counters, Resolver
+
+
+class KnotResolver(Resolver):
+    profile = "knot"
+    version_command = "kresd", "--version"
+
+    def __init__(self, programs: Programs, settings: tuple[str, ...], dnstap: bool) -> None:
+        super().__init__(programs, settings, dnstap)
+        programs.start("collector", "kres-cache-gc", "-c", self.folder, "-d", 1000)
+
+    def configure(self, settings: str, dnstap: bool) -> list[object]:
+        tap = f"""\
+modules = {{ dnstap = {{
+  socket_path = '{DNSTAP_SOCKET}',
+  client = {{ log_queries = true, log_responses = true }},
+}} }}
+"""
+        return ["kresd", "-n", "-c", self.programs.write("kresd.conf", f"""\
+for _, name in ipairs({{'priming', 'detect_time_skew', 'detect_time_jump', 'ta_signal_query'}}) do
+  modules.unload(name)
+end
+trust_anchors.remove('.')
+pcall(modules.unload, 'ta_update')
+net.listen({{'{RESOLVER_V4}', '{RESOLVER_V6}'}}, 53)
+net.listen('{self.folder}/control', nil, {{kind = 'control'}})
+net.outgoing_v4('{RESOLVER_V4}')
+modules.load('hints > iterate')
+hints.root({{['ns.root.test.'] = '{ROOT_SERVER}'}})
+policy.add(policy.all(policy.PASS)) -- or .test is answered locally
+option('ALLOW_LOCAL', true)
+{settings}
+{tap if dnstap else ""}"""), self.folder]
+
+    def counters(self) -> Counters:
+        with socket.socket(socket.AF_UNIX) as control:
+            control.settimeout(30)
+            control.connect(str(self.folder / "control"))
+            control.sendall(b"math.floor(cache.current_size * cache.stats().usage_percent / 100)\n")
+            used = re.findall(r"\d+", control.makefile().readline())[0]
+        # answer.cached looks only at a request's last step, so it counts a fetched CNAME with a
+        # cached target as a hit.
+        return Counters(None, int(used))

@@ -1,0 +1,45 @@
+import re
+
+from ..sandbox import RESOLVER_V4, RESOLVER_V6, output
+from .base import DNSTAP_SOCKET, Counters, Resolver
+
+
+class Unbound(Resolver):
+    profile = "unbound"
+    version_command = "unbound", "-V"
+
+    def configure(self, settings: str, dnstap: bool) -> list[object]:
+        tap = f"""\
+dnstap:
+  dnstap-enable: yes
+  dnstap-socket-path: "{DNSTAP_SOCKET}"
+  dnstap-log-client-query-messages: yes
+  dnstap-log-client-response-messages: yes
+"""
+        return ["unbound", "-d", "-c", self.programs.write("unbound.conf", f"""\
+server:
+  interface: {RESOLVER_V4}
+  interface: {RESOLVER_V6}
+  outgoing-interface: {RESOLVER_V4}
+  access-control: fd00::/16 allow
+  username: ""
+  chroot: ""
+  directory: "{self.folder}"
+  pidfile: ""
+  use-syslog: no
+  root-hints: "root.hints"
+  do-not-query-localhost: no
+  local-zone: "test." nodefault
+  extended-statistics: yes
+  module-config: "iterator"
+{settings}
+remote-control:
+  control-enable: yes
+  control-interface: "{self.folder}/control"
+{tap if dnstap else ""}""")]
+
+    def counters(self) -> Counters:
+        text = output("unbound-control", "-c", self.folder / "unbound.conf", "stats_noreset")
+        stats = {name: int(value) for name, value in re.findall(r"^(\S+)=(\d+)$", text, re.M)}
+        return Counters(stats["total.num.cachehits"] + stats["num.query.subnet_cache"],
+                        stats["mem.cache.message"] + stats["mem.cache.rrset"])
