@@ -5,10 +5,22 @@
 namespace dnscachesim::cache {
 
 // Each is defined in its layout's source file.
+std::unique_ptr<Layout> make_baseline();
+std::unique_ptr<Layout> make_boxed_slices();
+std::unique_ptr<Layout> make_merged_sections();
+std::unique_ptr<Layout> make_elided_owners();
+std::unique_ptr<Layout> make_boxed_variants();
+std::unique_ptr<Layout> make_wire_records();
 std::unique_ptr<Layout> make_packed();
 
 std::span<const LayoutInfo> layouts() {
   static constexpr auto kLayouts = std::to_array<LayoutInfo>({
+      {"baseline", "growable lists of parsed records", make_baseline},
+      {"boxed-slices", "exact-size lists", make_boxed_slices},
+      {"merged-sections", "one record list with two offsets, and bit flags", make_merged_sections},
+      {"elided-owners", "no owner where it is the question's name", make_elided_owners},
+      {"boxed-variants", "only addresses stay inside a record", make_boxed_variants},
+      {"wire-records", "records as bytes in one buffer", make_wire_records},
       {"packed", "one run of bytes for key and records", make_packed},
   });
   return kLayouts;
