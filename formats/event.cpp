@@ -32,8 +32,18 @@ Bytes Batch::keep(Bytes message) {
   if (current_copy_ == copies_.size())
     copies_.emplace_back().reserve(std::max(kBlockSize, message.size()));
   std::vector<uint8_t>& block = copies_[current_copy_];
-  block.insert(block.end(), message.begin(), message.end());
-  return Bytes(block).last(message.size());
+  const size_t at = block.size();
+  block.resize(at + message.size());  // not `insert`: the message may lie in this block
+  put_bytes(block.data() + at, message);
+  return Bytes(block).subspan(at);
+}
+
+void Batch::detach() {
+  for (; detached_ < events.size(); ++detached_) {
+    wire::Message& message = events[detached_].message;
+    message = message.moved_to(keep(message.bytes()).data());
+  }
+  blocks_.clear();
 }
 
 void Batch::clear() {
@@ -41,6 +51,7 @@ void Batch::clear() {
   blocks_.clear();
   for (std::vector<uint8_t>& block : copies_) block.clear();
   current_copy_ = 0;
+  detached_ = 0;
 }
 
 }  // namespace dnscachesim::formats

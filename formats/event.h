@@ -60,6 +60,16 @@ enum class Detail : uint8_t {
 /// What a log says that the real cache did.
 enum class LoggedOutcome : uint8_t { kUnknown, kHit, kMiss };
 
+constexpr int64_t kNanosPerSecond = 1'000'000'000;
+
+/// Times lie between 1970 and this second, in 2242, so that differences cannot overflow.
+constexpr uint64_t kLastSecond = (uint64_t{1} << 33) - 1;
+
+constexpr int64_t to_time_ns(uint64_t seconds, uint32_t nanoseconds) {
+  return static_cast<int64_t>(seconds < kLastSecond ? seconds : kLastSecond) * kNanosPerSecond +
+         nanoseconds;
+}
+
 struct Event {
   int64_t time_ns = 0;  ///< since 1970, UTC
   wire::Message message;
@@ -85,10 +95,16 @@ class Batch {
 
   bool full() const { return events.size() >= kTargetSize; }
 
-  /// Keeps a block of input alive until `clear`.
+  /// Keeps a block of input alive for the events that are appended next. Where DNS is sparse,
+  /// earlier events are detached, so that a few messages never pin much input.
   void retain(const std::shared_ptr<const void>& block) {
-    if (blocks_.empty() || blocks_.back() != block) blocks_.push_back(block);
+    if (!blocks_.empty() && blocks_.back() == block) return;
+    if (blocks_.size() == kMaxBlocks) detach();
+    blocks_.push_back(block);
   }
+
+  /// Moves the messages of all events into the batch, and lets go of the blocks.
+  void detach();
 
   /// A copy that lasts until `clear`, for a message that was reassembled or built.
   Bytes keep(Bytes message);
@@ -96,9 +112,12 @@ class Batch {
   void clear();
 
  private:
+  static constexpr size_t kMaxBlocks = 2;
+
   std::vector<std::shared_ptr<const void>> blocks_;
   std::vector<std::vector<uint8_t>> copies_;  // each stays within its first capacity
   size_t current_copy_ = 0;
+  size_t detached_ = 0;  // events before this one borrow no block
 };
 
 }  // namespace dnscachesim::formats

@@ -1,0 +1,86 @@
+#include "formats/merge/timed_input.h"
+
+namespace dnscachesim::formats {
+namespace {
+
+constexpr int64_t kLeapNs = 2 * kNanosPerSecond;  // more than a server's threads reorder frames by
+constexpr size_t kWitnesses = 31;
+// At either end of an input only one side can bear witness, so only a far greater leap is doubted.
+constexpr int64_t kLeapAtEdgeNs = kNanosPerSecond * 86400 * 30;
+
+int64_t median(std::vector<int64_t> times) {
+  const auto middle = times.begin() + static_cast<ptrdiff_t>((times.size() - 1) / 2);
+  std::ranges::nth_element(times, middle);
+  return *middle;
+}
+
+}  // namespace
+
+bool TimedInput::next(Batch& batch) {
+  if (!ahead_.empty()) {
+    batch = std::move(ahead_.front());
+    ahead_.pop_front();
+  } else if (!fetch(batch)) {
+    return false;
+  }
+  if (latest_ns_ < 0) check_first(batch);
+  for (size_t i = 0; i < batch.events.size(); ++i) {
+    if (batch.events[i].time_ns - latest_ns_ > kLeapNs) check_leap(batch, i);
+    latest_ns_ = std::max(latest_ns_, batch.events[i].time_ns);
+  }
+  return true;
+}
+
+bool TimedInput::fetch(Batch& batch) {
+  batch.clear();
+  while (reader_ && batch.events.empty()) {
+    if (!reader_->read(batch)) reader_.reset();
+  }
+  return !batch.events.empty();
+}
+
+std::vector<int64_t> TimedInput::times_after(const Batch& batch, size_t index) {
+  std::vector<int64_t> times;
+  times.reserve(kWitnesses);
+  const auto collect = [&](const Batch& from, size_t first) {
+    for (size_t i = first; i < from.events.size() && times.size() < kWitnesses; ++i) {
+      times.push_back(from.events[i].time_ns);
+    }
+  };
+  collect(batch, index + 1);
+  for (size_t i = 0; times.size() < kWitnesses; ++i) {
+    if (i == ahead_.size()) {
+      Batch more;
+      if (!fetch(more)) break;
+      ahead_.push_back(std::move(more));
+    }
+    collect(ahead_[i], 0);
+  }
+  return times;
+}
+
+// The first event is wild if it lies well after those that follow, or ages before them.
+void TimedInput::check_first(Batch& batch) {
+  int64_t& first = batch.events[0].time_ns;
+  const std::vector<int64_t> times = times_after(batch, 0);
+  const int64_t typical = times.size() < 2 ? first : median(times);
+  const auto is_sound = [&](int64_t time) {
+    return time - typical <= kLeapNs && typical - time <= kLeapAtEdgeNs;
+  };
+  if (!is_sound(first)) {
+    first = *std::ranges::find_if(times, is_sound);
+    ++log_.wild_times;
+  }
+  latest_ns_ = std::max<int64_t>(first, 0);
+}
+
+void TimedInput::check_leap(Batch& batch, size_t index) {
+  int64_t& time = batch.events[index].time_ns;
+  const std::vector<int64_t> times = times_after(batch, index);
+  if (times.empty() ? time - latest_ns_ > kLeapAtEdgeNs : time - median(times) > kLeapNs) {
+    time = latest_ns_;
+    ++log_.wild_times;
+  }
+}
+
+}  // namespace dnscachesim::formats

@@ -1,0 +1,53 @@
+// Capture time in whole seconds, never running backwards.
+#pragma once
+
+#include <algorithm>
+
+#include "formats/event.h"
+
+namespace dnscachesim::replay {
+
+class Clock {
+ public:
+  /// Lookups this far behind the clock are counted as late.
+  static constexpr int64_t kLateNs = 60 * formats::kNanosPerSecond;
+
+  struct Gap {
+    int64_t from_ns = 0;
+    int64_t length_ns = 0;
+  };
+
+  /// Takes the time of each lookup, and gives seconds since the second of the first.
+  uint32_t advance(int64_t time_ns) {
+    if (!started_) start(time_ns);
+    const int64_t step = time_ns - now_ns_;
+    if (step > longest_gap_.length_ns) longest_gap_ = {now_ns_, step};
+    if (step < -kLateNs) ++late_;
+    now_ns_ = std::max(now_ns_, time_ns);
+    return static_cast<uint32_t>(
+        std::min((now_ns_ - origin_ns_) / formats::kNanosPerSecond, kLastSecond));
+  }
+
+  int64_t start_ns() const { return start_ns_; }
+  int64_t span_ns() const { return now_ns_ - start_ns_; }
+  Gap longest_gap() const { return longest_gap_; }
+  uint64_t late() const { return late_; }
+
+ private:
+  static constexpr int64_t kLastSecond = INT32_MAX;  // leaves room to add a TTL
+
+  void start(int64_t time_ns) {
+    started_ = true;
+    start_ns_ = now_ns_ = time_ns;
+    origin_ns_ = time_ns - time_ns % formats::kNanosPerSecond;
+  }
+
+  bool started_ = false;
+  int64_t start_ns_ = 0;
+  int64_t origin_ns_ = 0;
+  int64_t now_ns_ = 0;
+  Gap longest_gap_;
+  uint64_t late_ = 0;
+};
+
+}  // namespace dnscachesim::replay

@@ -1,0 +1,70 @@
+#include "replay/traffic/demand_filter.h"
+
+namespace dnscachesim::replay {
+
+using formats::Event;
+using formats::LoggedOutcome;
+using formats::Side;
+using formats::Skip;
+
+DemandFilter::DemandFilter(const TrafficOptions& options, formats::SkipCounts& skipped)
+    : options_(options), skipped_(skipped), sides_(options.servers) {}
+
+[[gnu::flatten]] bool DemandFilter::select(formats::Batch& batch, std::vector<Demand>& demand) {
+  const uint64_t limit = options_.limit.value_or(UINT64_MAX);
+  demand.clear();
+  size_t seen = 0;
+  for (; seen < batch.events.size() && summary_.lookups < limit; ++seen) {
+    Event& event = batch.events[seen];
+    if (!admit(event)) continue;
+    ++summary_.lookups;
+    summary_.logged_hits += event.logged_outcome == LoggedOutcome::kHit ? 1 : 0;
+    summary_.logged_misses += event.logged_outcome == LoggedOutcome::kMiss ? 1 : 0;
+    Demand& lookup = demand.emplace_back();
+    lookup.event = &event;
+    lookup.second = evidence_.clock.advance(event.time_ns);
+  }
+  if (options_.observer) options_.observer(std::span(batch.events).first(seen));
+  return summary_.lookups < limit;
+}
+
+TrafficSummary DemandFilter::summary() const {
+  TrafficSummary summary = summary_;
+  summary.side = sides_.replayed();
+  summary.start_ns = evidence_.clock.start_ns();
+  summary.span_seconds = static_cast<double>(evidence_.clock.span_ns()) / formats::kNanosPerSecond;
+  return summary;
+}
+
+// Labels the message with its side, and counts it.
+bool DemandFilter::admit(Event& event) {
+  const wire::Message& message = event.message;
+  ++(message.is_response() ? summary_.responses : summary_.queries);
+  event.side = sides_.classify(event);
+  if (event.side != sides_.replayed()) return is_lookup(event) && skip_other_side(event.side);
+  if (!is_lookup(event)) {
+    ++evidence_.queries;
+    duplicates_.note_query(event);
+    return false;
+  }
+  ++evidence_.responses;
+  if (message.opcode() != wire::kOpcodeQuery) return skip(Skip::kOtherOpcode);
+  if (!message.has_question()) return skip(Skip::kNoQuestion);
+  if (message.qtype() == wire::type::kAxfr || message.qtype() == wire::type::kIxfr)
+    return skip(Skip::kZoneTransfer);
+  return !duplicates_.is_duplicate(event) || skip(Skip::kDuplicate);
+}
+
+bool DemandFilter::skip(Skip reason) {
+  skipped_.add(reason);
+  return false;
+}
+
+bool DemandFilter::skip_other_side(Side side) {
+  if (side == Side::kUpstream) return skip(Skip::kUpstream);
+  if (side == Side::kAuthoritative) return skip(Skip::kAuthoritative);
+  if (side == Side::kClient) ++evidence_.clients_left_out;
+  return skip(Skip::kOtherServer);
+}
+
+}  // namespace dnscachesim::replay

@@ -1,0 +1,47 @@
+// Decides which messages are lookups, and counts the rest.
+#pragma once
+
+#include "replay/traffic/clock.h"
+#include "replay/traffic/duplicates.h"
+#include "replay/traffic/sides.h"
+#include "replay/traffic/traffic.h"
+
+namespace dnscachesim::replay {
+
+/// What the filter saw that a warning may rest on.
+struct DemandEvidence {
+  uint64_t queries = 0;  ///< on the replayed side, as are the responses
+  uint64_t responses = 0;
+  uint64_t clients_left_out = 0;  ///< client responses, while another side was replayed
+  Clock clock;
+};
+
+class DemandFilter {
+ public:
+  /// The references outlive the filter.
+  DemandFilter(const TrafficOptions& options, formats::SkipCounts& skipped);
+
+  /// Looks over the start of the stream, before `select` is given any of it.
+  void survey(std::span<const formats::Event* const> events) { sides_.survey(events); }
+
+  /// Replaces `demand` with the lookups of `batch`. False once the limit is reached.
+  bool select(formats::Batch& batch, std::vector<Demand>& demand);
+
+  /// All but the files, formats, skips and warnings.
+  TrafficSummary summary() const;
+  const DemandEvidence& evidence() const { return evidence_; }
+
+ private:
+  bool admit(formats::Event& event);
+  bool skip(formats::Skip reason);
+  bool skip_other_side(formats::Side side);
+
+  const TrafficOptions& options_;
+  formats::SkipCounts& skipped_;
+  Sides sides_;
+  Duplicates duplicates_;
+  TrafficSummary summary_;
+  DemandEvidence evidence_;
+};
+
+}  // namespace dnscachesim::replay
