@@ -16,6 +16,8 @@ set(CMAKE_CXX_FLAGS_RELEASE "-O2 -DNDEBUG")
 
 option(DNSCACHESIM_TESTS "Build the tests" ON)
 option(DNSCACHESIM_WERROR "Treat warnings as errors" OFF)
+option(DNSCACHESIM_PRECOMPILE "Precompile library headers, for a quicker build" OFF)
+option(DNSCACHESIM_FUZZ "Build the fuzzers (needs Clang)" OFF)
 set(DNSCACHESIM_SANITIZE "" CACHE STRING "Sanitizers, as -fsanitize takes them")
 
 add_compile_options(-Wall -Wextra -Wshadow -Wno-missing-field-initializers)
@@ -28,14 +30,26 @@ if(DNSCACHESIM_SANITIZE)
   add_compile_options(-fsanitize=${DNSCACHESIM_SANITIZE} -fno-sanitize-recover=all)
   add_link_options(-fsanitize=${DNSCACHESIM_SANITIZE})
 endif()
+if(DNSCACHESIM_FUZZ)
+  add_compile_options(-fsanitize=fuzzer-no-link)
+endif()
 
 find_package(PkgConfig REQUIRED)
 find_package(Threads REQUIRED)
+
+function(dnscachesim_precompile target)
+  if(DNSCACHESIM_PRECOMPILE)
+    target_precompile_headers(
+      ${target} PRIVATE <algorithm> <chrono> <cmath> <functional> <map> <memory> <mutex> <optional>
+      <span> <string> <unordered_map> <vector> ${ARGN})
+  endif()
+endfunction()
 
 # One library per folder. Each sees the headers of its own folder and of the layers that it links,
 # and no others, so an include that points the wrong way does not compile.
 function(dnscachesim_layer name)
   add_library(dnscachesim_${name} STATIC ${ARGN})
+  dnscachesim_precompile(dnscachesim_${name})
   file(RELATIVE_PATH folder ${PROJECT_SOURCE_DIR} ${CMAKE_CURRENT_SOURCE_DIR})
   set(view ${PROJECT_BINARY_DIR}/layers/${name})
   cmake_path(GET folder PARENT_PATH parent)

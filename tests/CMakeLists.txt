@@ -18,9 +18,23 @@ function(dnscachesim_tests folder)
   endif()
   add_executable(${folder}_tests ${sources})
   target_link_libraries(${folder}_tests PRIVATE test_support ${ARGN})
+  dnscachesim_precompile(${folder}_tests support/catch.h)
   add_test(NAME ${folder} COMMAND ${folder}_tests)
 endfunction()
 
 dnscachesim_tests(cache)
 dnscachesim_tests(formats)
 dnscachesim_tests(replay)
+dnscachesim_tests(cli dnscachesim_cli)
+
+# End-to-end tests, which run the program.
+find_package(Python3 3.10 REQUIRED COMPONENTS Interpreter)
+set(script_environment
+    DNSCACHESIM=$<TARGET_FILE:dnscachesim> DNSCACHESIM_SANITIZE=${DNSCACHESIM_SANITIZE}
+    PYTHONPATH=${CMAKE_CURRENT_SOURCE_DIR} PYTHONDONTWRITEBYTECODE=1)
+file(GLOB scripts CONFIGURE_DEPENDS cli/*_test.py)
+foreach(script IN LISTS scripts)
+  cmake_path(GET script STEM name)
+  add_test(NAME cli/${name} COMMAND Python3::Interpreter ${script})
+  set_tests_properties(cli/${name} PROPERTIES ENVIRONMENT "${script_environment}")
+endforeach()

@@ -20,7 +20,7 @@ Usage::Usage(Command& command) : description(command.describe()) {
     option.apply = nullptr;
     if (option.is_positional()) option.group = "Arguments";
   }
-  std::ranges::stable_partition(options, &Option::is_positional);
+  std::stable_partition(options.begin(), options.end(), std::mem_fn(&Option::is_positional));
 }
 
 std::string Usage::synopsis() const {

@@ -1,0 +1,55 @@
+"""Runs the built program for the end-to-end tests."""
+
+import json
+import os
+import subprocess
+import tempfile
+import unittest
+from pathlib import Path
+from typing import Any
+
+ROOT = Path(__file__).resolve().parents[2]
+TESTDATA = ROOT / "testdata"
+CAPTURE = TESTDATA / "unbound-full.pcap.zst"
+PROGRAM = Path(os.environ.get("DNSCACHESIM", ROOT / "build/dnscachesim")).resolve()
+SANITIZED = bool(os.environ.get("DNSCACHESIM_SANITIZE"))
+TIMEOUT_SECONDS = 600
+
+
+def command_line(*arguments: object) -> list[str]:
+    return [str(word) for word in (PROGRAM, *arguments)]
+
+
+class ProgramTest(unittest.TestCase):
+    """Each test runs the program in a scratch folder of its own, `self.folder`."""
+
+    maxDiff = None
+
+    def setUp(self) -> None:
+        scratch = tempfile.TemporaryDirectory()
+        self.addCleanup(scratch.cleanup)
+        self.folder = Path(scratch.name)
+
+    def run_program(self, *arguments: object, code: int = 0,
+                    **options: Any) -> "subprocess.CompletedProcess[str]":
+        """Checks the exit code. `options` are those of `subprocess.run`."""
+        if "input" not in options:
+            options.setdefault("stdin", subprocess.DEVNULL)
+        options.setdefault("stdout", subprocess.PIPE)
+        done = subprocess.run(command_line(*arguments), cwd=self.folder, stderr=subprocess.PIPE,
+                              encoding="utf-8", timeout=TIMEOUT_SECONDS, **options)
+        self.assertEqual(done.returncode, code, f"{done.args}\n{done.stderr}")
+        return done
+
+    def output(self, *arguments: object, **options: Any) -> str:
+        return self.run_program(*arguments, **options).stdout
+
+    def report(self, *arguments: object, **options: Any) -> Any:
+        return json.loads(self.output(*arguments, "--format", "json", **options))
+
+    def failure(self, *arguments: object, code: int = 1, **options: Any) -> str:
+        """The one line of a run that fails and prints no report."""
+        done = self.run_program(*arguments, code=code, **options)
+        self.assertFalse(done.stdout)
+        self.assertRegex(done.stderr, r"\Adnscachesim: .+\n\Z")
+        return done.stderr
