@@ -48,6 +48,11 @@ enum class Transport : uint8_t { kUnknown, kUdp, kStream };
 /// Which side of a resolver an exchange is on, where the input says so (dnstap and logs do).
 enum class Side : uint8_t { kUnknown, kClient, kUpstream, kAuthoritative, kOther };
 
+constexpr const char* side_name(Side side) {
+  return std::array{"unknown", "client", "upstream", "authoritative",
+                    "other"}[static_cast<size_t>(side)];
+}
+
 /// How much of the message is fact. A log's reader builds a message from what its line holds.
 enum class Detail : uint8_t {
   kCaptured,  ///< the bytes that were sent

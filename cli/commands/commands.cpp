@@ -4,7 +4,7 @@ namespace dnscachesim::cli {
 
 std::vector<std::unique_ptr<Command>> make_commands() {
   std::vector<std::unique_ptr<Command>> commands;
-  // commands.push_back(make_inspect_command());
+  commands.push_back(make_inspect_command());
 
   // commands.push_back(make_replay_command());
 

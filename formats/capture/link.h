@@ -10,6 +10,9 @@ namespace dnscachesim::formats {
 /// tcpdump captures at most 256 KiB of a packet.
 constexpr size_t kMaxPacketSize = size_t{1} << 20;
 
+/// Why a `--filter` expression suits no common link type. Empty if it is sound.
+std::string fault_in_filter(const std::string& filter);
+
 /// What the readers of one run share.
 struct ReadContext {
   ReadContext(const ReadOptions& read_options, ReadLog& read_log)

@@ -8,13 +8,14 @@
 
 namespace dnscachesim::replay {
 
+constexpr uint64_t kOddMultiplier = 0x9E3779B97F4A7C15;
+
 /// Quick, and good in its upper bits.
 inline uint64_t hash_address(const formats::Address& address, uint64_t salt = 0) {
-  constexpr uint64_t kOdd = 0x9E3779B97F4A7C15;
   const uint8_t* octets = address.octets.data();
-  return ((load_native<uint64_t>(octets) + salt) * kOdd +
+  return ((load_native<uint64_t>(octets) + salt) * kOddMultiplier +
           __builtin_bswap64(load_native<uint64_t>(octets + 8))) *
-         kOdd;
+         kOddMultiplier;
 }
 
 class AddressSet {

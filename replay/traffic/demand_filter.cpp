@@ -1,5 +1,10 @@
 #include "replay/traffic/demand_filter.h"
 
+#define XXH_INLINE_ALL
+#include <xxhash.h>
+
+#include <bit>
+
 namespace dnscachesim::replay {
 
 using formats::Event;
@@ -23,6 +28,7 @@ DemandFilter::DemandFilter(const TrafficOptions& options, formats::SkipCounts& s
     Demand& lookup = demand.emplace_back();
     lookup.event = &event;
     lookup.second = evidence_.clock.advance(event.time_ns);
+    summary_.digest = (std::rotl(summary_.digest, 23) + question_ + lookup.second) * kOddMultiplier;
   }
   if (options_.observer) options_.observer(std::span(batch.events).first(seen));
   return summary_.lookups < limit;
@@ -52,7 +58,8 @@ bool DemandFilter::admit(Event& event) {
   if (!message.has_question()) return skip(Skip::kNoQuestion);
   if (message.qtype() == wire::type::kAxfr || message.qtype() == wire::type::kIxfr)
     return skip(Skip::kZoneTransfer);
-  return !duplicates_.is_duplicate(event) || skip(Skip::kDuplicate);
+  question_ = XXH3_64bits(message.qname().data(), message.qname().size()) + message.qtype();
+  return !duplicates_.is_duplicate(event, question_) || skip(Skip::kDuplicate);
 }
 
 bool DemandFilter::skip(Skip reason) {

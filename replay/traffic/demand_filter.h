@@ -40,6 +40,7 @@ class DemandFilter {
   formats::SkipCounts& skipped_;
   Sides sides_;
   Duplicates duplicates_;
+  uint64_t question_ = 0;  // a hash of the last lookup's
   TrafficSummary summary_;
   DemandEvidence evidence_;
 };

@@ -2,9 +2,6 @@
 // `tcpdump -i any` when a packet crosses two interfaces.
 #pragma once
 
-#define XXH_INLINE_ALL
-#include <xxhash.h>
-
 #include <utility>
 
 #include "replay/traffic/address_set.h"
@@ -21,15 +18,14 @@ class Duplicates {
 
   void note_query(const formats::Event& query) { slot_of(exchange_of(query)).fingerprint = 0; }
 
-  /// `response` has a question.
-  bool is_duplicate(const formats::Event& response) {
+  /// `question` is a hash of the response's question.
+  bool is_duplicate(const formats::Event& response, uint64_t question) {
     // Without a port, and without the real bytes, two lookups could look alike.
     if (response.client_port == 0 || response.detail != formats::Detail::kCaptured) return false;
-    const wire::Message& message = response.message;
+
     const uint64_t exchange = exchange_of(response);
-    const uint64_t seed = exchange + (uint64_t{message.qtype()} << 16) + message.bytes().size();
-    const Slot fresh{XXH3_64bits(message.qname().data(), message.qname().size()) ^ seed,
-                     response.time_ns};
+
+    const Slot fresh{(exchange + response.message.bytes().size()) ^ question, response.time_ns};
     const Slot earlier = std::exchange(slot_of(exchange), fresh);
     return earlier.fingerprint == fresh.fingerprint &&
            std::abs(fresh.time_ns - earlier.time_ns) <= kWindowNs;

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <set>
 
+#include "replay/traffic/question_counts.h"
+
 namespace dnscachesim::replay {
 namespace {
 
@@ -21,12 +23,6 @@ struct Tally {
   }
   bool is_mostly_nested() const { return 2 * nested > all; }
 };
-
-uint64_t hash_question(const wire::Message& message) {
-  wire::NameBuffer folded;
-  const wire::Name name = wire::fold_case(message.qname(), folded.data());
-  return std::hash<std::string_view>{}(as_text(name.bytes())) + message.qtype();
-}
 
 bool is_loopback(const Address& address) {
   return address.is_ipv4() ? address.bytes()[0] == 127 : address == Address::from_text("::1");
