@@ -10,13 +10,13 @@ std::vector<std::unique_ptr<Command>> make_commands() {
 
   // commands.push_back(make_size_command());
 
-  // commands.push_back(make_layouts_command());
+  commands.push_back(make_layouts_command());
 
   // commands.push_back(make_compare_command());
 
   // commands.push_back(make_fleet_command());
 
-  // commands.push_back(make_generate_command());
+  commands.push_back(make_generate_command());
 
   // commands.push_back(make_convert_command());
   return commands;

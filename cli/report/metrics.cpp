@@ -60,6 +60,24 @@ constexpr Metric kMetrics[] = {
     {"allocations_per_entry", "Allocations per entry", kNone, kLower},
     {"inserts_per_second", "Inserts", kPerSecond, kHigher, kSampled},
     {"lookup_ns", "Lookup", kNanoseconds, kLower, kSampled},
+    {"lookup_p99_ns", "Lookup, p99", kNanoseconds, kLower, kSampled},
+    {"inserts_per_second_spread", "Spread of inserts", kShare, kNeither, kSampled},
+    {"lookup_ns_spread", "Spread of lookups", kShare, kNeither, kSampled},
+    {"lookup_p99_ns_spread", "Spread of p99", kShare, kNeither, kSampled},
+    {"rounding_bytes_per_entry", "Rounding per entry", kEntryBytes, kLower},
+    {"ever_allocated_bytes_per_entry", "Ever allocated per entry", kEntryBytes, kLower},
+    {"breakdown_per_entry", "Allocated per entry by part", kEntryBytes, kLower},
+    {"step_fleet_bytes", "Fleet saving", kDecimalBytes},
+    {"change.bytes_per_entry", "Change in bytes", kChange},
+    {"change.inserts_per_second", "Change in inserts", kChange, kNeither, kSampled},
+    {"change.lookup_ns", "Change in lookup time", kChange, kNeither, kSampled},
+    {"published.bytes_per_entry", "Published", kEntryBytes},
+    {"published.ever_allocated_bytes_per_entry", "Published", kEntryBytes},
+    {"published.inserts_per_second", "Published", kPerSecond},
+    {"published.lookup_ns", "Published", kNanoseconds},
+
+    // Written captures
+    {"file_bytes", "File size", kBytes},
 
     // Fleet
     {"saved_bytes", "Saved", kDecimalBytes, kHigher},

@@ -1,0 +1,107 @@
+#include "replay/layouts/trial.h"
+
+#include <chrono>
+#include <stdexcept>
+
+#include "cache/rules.h"
+
+namespace dnscachesim::replay {
+namespace {
+
+using Clock = std::chrono::steady_clock;
+using Nanoseconds = std::chrono::duration<double, std::nano>;
+
+// Enough that reading the clock costs nothing, and few enough to stay in the processor's cache.
+constexpr size_t kBatchSize = 64;
+constexpr size_t kClockReadings = 1001;
+
+void insert(cache::Cache& cache, const StorableAnswer& storable) {
+  cache::KeyBuffer buffer;
+  const cache::Key key = cache::Key::encode(storable.key_fields(), buffer.data());
+  cache.store(key, storable.answer(),
+              {.expiry = storable.lifetime(), .has_dnssec = storable.has_dnssec()},
+              cache.find(key));
+}
+
+// The query that `response` answers. Its client subnet keeps the scope, and so names the entry.
+Bytes query_for(const wire::Message& response, wire::MessageBuilder& builder) {
+  using namespace wire::flag;
+  builder.begin(response.id(), response.flags() & (kRecursionDesired | kCheckingDisabled));
+  builder.add_question(response.qname(), response.qtype(), response.qclass());
+  if (response.has_edns()) builder.add_opt(response.udp_size(), response.dnssec_ok());
+  if (const auto subnet = response.client_subnet()) {
+    std::array<uint8_t, wire::ClientSubnet::kMaxOptionSize> data{};
+    builder.add_option(wire::option::kClientSubnet, subnet->write(data.data()));
+  }
+  return builder.bytes();
+}
+
+void look_up(cache::Cache& cache, Bytes query, cache::ResponseWriter& writer) {
+  const wire::Message message = parse_trusted(query);
+  cache::SubnetTag tag;
+  cache::KeyBuffer buffer;
+  const cache::Key key = cache::Key::encode(cache::key_fields_of(message, tag), buffer.data());
+  const cache::Handle entry = cache.find(key);
+  if (entry == cache::kNoHandle) {
+    throw std::runtime_error("the answer for " + to_text(key.name()) + " was not kept");
+  }
+  cache.touch(entry, key.hash());
+  cache.respond(entry, key.hash(), cache::Query::from(message), 0, writer);
+}
+
+template <typename Work>
+double nanoseconds_of(Work work) {
+  const Clock::time_point start = Clock::now();
+  work();
+  return Nanoseconds(Clock::now() - start).count();
+}
+
+double quantile(std::vector<double>& values, double share) {
+  const auto at =
+      values.begin() + static_cast<ptrdiff_t>(share * static_cast<double>(values.size()));
+  std::ranges::nth_element(values, at);
+  return *at;
+}
+
+double clock_cost() {
+  std::vector<double> times(kClockReadings);
+  std::ranges::generate(times, [] { return nanoseconds_of([] {}); });
+  return quantile(times, 0.5);
+}
+
+}  // namespace
+
+double time_inserts(cache::Cache& cache, AnswerSet& answers) {
+  std::vector<StorableAnswer> prepared(kBatchSize);
+  double nanoseconds = 0;
+  for (uint64_t number = 0; number < answers.size();) {
+    const auto batch = std::span(prepared).first(std::min(kBatchSize, answers.size() - number));
+    for (StorableAnswer& storable : batch) storable.assign(answers.response(number++));
+    nanoseconds += nanoseconds_of([&] {
+      for (const StorableAnswer& storable : batch) insert(cache, storable);
+    });
+  }
+  return static_cast<double>(answers.size()) * 1e9 / nanoseconds;
+}
+
+LookupTimes time_lookups(cache::Cache& cache, AnswerSet& answers, uint64_t lookups, uint64_t seed) {
+  SplitMix random(seed);
+  wire::MessageBuilder builder;
+  cache::ResponseWriter writer;
+  std::vector<std::string> queries(kBatchSize);
+  std::vector<double> times;
+  times.reserve(lookups + kBatchSize);
+  while (times.size() < lookups) {
+    for (std::string& query : queries) {
+      const Bytes response = answers.response(random.next() % answers.size());
+      query = as_text(query_for(parse_trusted(response), builder));
+    }
+    for (const std::string& query : queries) {
+      times.push_back(nanoseconds_of([&] { look_up(cache, as_bytes(query), writer); }));
+    }
+  }
+  const double cost = clock_cost();
+  return {quantile(times, 0.5) - cost, quantile(times, 0.99) - cost};
+}
+
+}  // namespace dnscachesim::replay
