@@ -70,6 +70,13 @@ std::string capitalized(std::string_view text) {
   return result;
 }
 
+std::string in_words(std::string key) {
+  if (!key.starts_with('_') && key.find('.') == std::string::npos) {
+    std::ranges::replace(key, '_', ' ');
+  }
+  return key;
+}
+
 std::string joined(const std::vector<std::string>& parts, std::string_view separator) {
   std::string text;
   for (const std::string& part : parts) {

@@ -11,6 +11,8 @@ std::string_view trimmed(std::string_view text);
 /// These two change ASCII letters only.
 std::string lower_case(std::string_view text);
 std::string capitalized(std::string_view text);
+/// `first_seen` as `first seen`. A DNS name stays as it is.
+std::string in_words(std::string key);
 std::string joined(const std::vector<std::string>& parts, std::string_view separator);
 std::string repeated(std::string_view text, size_t times);
 

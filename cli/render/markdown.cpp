@@ -10,6 +10,8 @@
 namespace dnscachesim::cli {
 namespace {
 
+constexpr int kLongestUnfolded = 20;  // lines
+
 /// Escapes markup, and breaks up what would become a link, a mention or an emoji.
 std::string escaped(std::string_view text) {
   constexpr std::string_view kMarkup = "\\`*_[]<>|&~$#!";
@@ -74,8 +76,11 @@ struct BlockRenderer {
 std::string render_markdown(const Report& report) {
   std::string text = fmt::format("## dnscachesim {}\n", report.command());
   for (const Block& block : report.blocks()) {
-    if (block.shown == Shown::kInHtml) continue;
-    const std::string part = std::visit(BlockRenderer(), block.content);
+    if (block.shown == Shown::kInHtml || block.shown == Shown::kInBrief) continue;
+    std::string part = std::visit(BlockRenderer(), block.content);
+    if (block.shown == Shown::kInDetail && std::ranges::count(part, '\n') > kLongestUnfolded) {
+      part = fmt::format("<details><summary>More</summary>\n\n{}\n</details>\n", part);
+    }
     if (!part.empty()) text += '\n' + part;
   }
   for (const std::string& message : report.warning_messages()) {

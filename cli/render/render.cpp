@@ -3,17 +3,28 @@
 #include "cli/report/json.h"
 
 namespace dnscachesim::cli {
+namespace {
+
+std::string render_json(const Report& report) {
+  return to_json(report.data());
+}
+
+}  // namespace
 
 std::vector<Format> standard_formats() {
-  const auto plain = [](std::string (*render)(const Report&)) {
-    return [render](const Report& report, const RenderOptions&) { return render(report); };
-  };
   return {
       {"table", {".txt"}, render_table},
-      {"json", {".json"}, plain([](const Report& report) { return to_json(report.data()); })},
-      {"csv", {".csv"}, plain(render_csv)},
-      {"markdown", {".md", ".markdown"}, plain(render_markdown)},
+      {"json", {".json"}, without_options<render_json>},
+      {"csv", {".csv"}, without_options<render_csv>},
+      {"markdown", {".md", ".markdown"}, without_options<render_markdown>},
+      {"html", {".html", ".htm"}, without_options<render_html>},
   };
+}
+
+std::vector<Format> formats_with_image() {
+  std::vector<Format> formats = standard_formats();
+  formats.push_back({"svg", {".svg"}, without_options<render_image>});
+  return formats;
 }
 
 }  // namespace dnscachesim::cli

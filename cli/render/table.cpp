@@ -128,7 +128,8 @@ std::string render_table(const Report& report, const RenderOptions& options) {
   std::vector<Panel> panels;
   const Block* previous = nullptr;
   for (const Block& block : report.blocks()) {
-    if (block.shown > (options.details ? Shown::kInDetail : Shown::kAlways)) continue;
+    const Shown extra = options.details ? Shown::kInDetail : Shown::kInBrief;
+    if (block.shown != Shown::kAlways && block.shown != extra) continue;
     Panel panel = std::visit(BlockRenderer(options.terminal), block.content);
     const bool same_kind =
         previous != nullptr && previous->content.index() == block.content.index();

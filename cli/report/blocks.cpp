@@ -3,17 +3,10 @@
 #include <algorithm>
 
 #include "cli/report/metrics.h"
+#include "cli/text.h"
 
 namespace dnscachesim::cli {
 namespace {
-
-/// `first_seen` as `first seen`. Keys that are not in snake_case, as DNS names are not, stay whole.
-std::string in_words(std::string key) {
-  if (!key.starts_with('_') && key.find('.') == std::string::npos) {
-    std::ranges::replace(key, '_', ' ');
-  }
-  return key;
-}
 
 std::optional<Point> point_of(const Value& item, const LineChart& chart) {
   const Value& x = item.at(chart.x.key);

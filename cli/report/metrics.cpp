@@ -107,9 +107,7 @@ const Metric* find_metric(std::string_view path) {
 
 std::string label_of(std::string_view path) {
   if (const Metric* row = own_row(path)) return std::string(row->label);
-  std::string label = capitalized(path.substr(path.rfind('.') + 1));
-  std::ranges::replace(label, '_', ' ');
-  return label;
+  return capitalized(in_words(std::string(path.substr(path.rfind('.') + 1))));
 }
 
 Unit unit_of(std::string_view path) {

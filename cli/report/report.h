@@ -15,6 +15,7 @@ std::string_view program_version();
 /// Where a block appears.
 enum class Shown : uint8_t {
   kAlways,
+  kInBrief,   ///< only in a table that leaves the details out
   kInDetail,  ///< in HTML and Markdown, and in the terminal only with `--details`
   kInHtml,
 };
