@@ -16,3 +16,5 @@ target_compile_options(dnscachesim_cli PRIVATE $<$<CONFIG:Release>:-O1>)
 add_executable(dnscachesim main.cpp)
 target_link_libraries(dnscachesim PRIVATE dnscachesim_cli)
 set_target_properties(dnscachesim PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+
+include(packaging.cmake)

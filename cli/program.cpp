@@ -67,6 +67,11 @@ ExitCode dispatch(Arguments arguments) {
   const std::string& first = arguments.front();
   const Arguments rest = arguments.subspan(1);
   if (first == "--version") return print(fmt::format("dnscachesim {}\n", program_version()));
+  if (first == "--manual") return print(manual_page());
+  if (first == "--completions") {
+    if (rest.empty()) throw UsageError("--completions needs the name of a shell");
+    return print(completion_script(parse_choice(rest.front(), shells())));
+  }
   if (first == "help" || asks_for_help(arguments.first(1))) {
     if (!rest.empty()) return print_help(*find_command(rest.front()));
     return print(program_help(Terminal::of(STDOUT_FILENO)));

@@ -57,8 +57,6 @@ std::string program_help(const Terminal& terminal) {
   page.paragraph(fmt::format("{}.", kProgramSummary));
   page.heading("Usage");
   page.line("  dnscachesim COMMAND [OPTIONS]");
-  page.line("  dnscachesim COMMAND --help");
-  page.line("  dnscachesim --version | --manual | --completions bash|zsh|fish");
   page.heading("Commands");
   const std::vector<Usage> usages = all_usages();
   for (const Usage& usage : usages) {
@@ -71,8 +69,14 @@ std::string program_help(const Terminal& terminal) {
       add_example(page, about.name, about.examples.front());
     }
   }
-  page.heading("Conventions");
-  for (const Topic& topic : kConventions) page.entry(topic.name, topic.text, kCommandColumn);
+  page.heading("Options");
+  for (const Option& option : program_options()) {
+    page.entry(spelling(option), explanation(option), kOptionColumn);
+  }
+  page.line("");
+  for (const Topic& topic : kConventions) {
+    page.paragraph(fmt::format("{} {}", topic.name, topic.text));
+  }
   return page.text();
 }
 

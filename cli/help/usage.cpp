@@ -50,6 +50,23 @@ std::vector<Usage> all_usages() {
   return usages;
 }
 
+std::vector<Option> program_options() {
+  return {
+      {.name = "--help",
+       .short_name = "-h",
+       .help = "Print this help, or a command's after its name"},
+      {.name = "--version", .help = "Print the version"},
+      {.name = "--manual", .help = "Print the manual page, for man -l -"},
+      {.name = "--completions",
+       .help = "Print a shell's completions",
+       .value = {"SHELL", shells()}},
+  };
+}
+
+std::vector<std::string> shells() {
+  return {"bash", "zsh", "fish"};
+}
+
 std::string spelling(const Option& option) {
   if (option.is_positional()) return option.name + (option.repeatable ? "..." : "");
   return (option.short_name.empty() ? "" : option.short_name + ", ") + option.name +

@@ -39,6 +39,9 @@ struct Usage {
 };
 
 std::vector<Usage> all_usages();
+/// The options that take the place of a command.
+std::vector<Option> program_options();
+std::vector<std::string> shells();
 
 /// Such as `-o, --output FILE`.
 std::string spelling(const Option& option);
