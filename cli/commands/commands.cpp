@@ -12,7 +12,7 @@ std::vector<std::unique_ptr<Command>> make_commands() {
 
   commands.push_back(make_layouts_command());
 
-  // commands.push_back(make_compare_command());
+  commands.push_back(make_compare_command());
 
   // commands.push_back(make_fleet_command());
 
