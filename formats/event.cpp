@@ -23,6 +23,8 @@ std::string Address::to_text() const {
   return text.data();
 }
 
+const Event Batch::kBlank;
+
 Bytes Batch::keep(Bytes message) {
   constexpr size_t kBlockSize = size_t{1} << 17;
   const auto fits = [&](const std::vector<uint8_t>& block) {

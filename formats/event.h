@@ -2,6 +2,7 @@
 #pragma once
 
 #include <array>
+#include <bit>
 #include <compare>
 #include <memory>
 #include <optional>
@@ -20,8 +21,11 @@ struct Address {
   static Address from_bytes(Bytes bytes) {
     Address address;
     if (bytes.size() == 4) {
-      address.octets[10] = address.octets[11] = 0xFF;
-      std::memcpy(&address.octets[12], bytes.data(), 4);
+      // One store: a load of the whole address would stall on several narrow ones.
+      using Words [[gnu::vector_size(16)]] = uint32_t;
+      constexpr auto kMapped = std::bit_cast<uint32_t>(std::array<uint8_t, 4>{0, 0, 0xFF, 0xFF});
+      const Words words{0, 0, kMapped, load_native<uint32_t>(bytes.data())};
+      std::memcpy(address.octets.data(), &words, sizeof words);
     } else if (bytes.size() == 16) {
       std::memcpy(address.octets.data(), bytes.data(), 16);
     }
@@ -100,6 +104,10 @@ class Batch {
 
   bool full() const { return events.size() >= kTargetSize; }
 
+  /// Appends a blank event. Plain `emplace_back` zeroes one with a string instruction, which on
+  /// x86-64 takes as long as decoding a packet; a copy that the compiler cannot see into does not.
+  Event& add() { return events.emplace_back(kBlank); }
+
   /// Keeps a block of input alive for the events that are appended next. Where DNS is sparse,
   /// earlier events are detached, so that a few messages never pin much input.
   void retain(const std::shared_ptr<const void>& block) {
@@ -118,6 +126,7 @@ class Batch {
 
  private:
   static constexpr size_t kMaxBlocks = 2;
+  static const Event kBlank;
 
   std::vector<std::shared_ptr<const void>> blocks_;
   std::vector<std::vector<uint8_t>> copies_;  // each stays within its first capacity

@@ -65,7 +65,7 @@ class DnstapReader final : public RecordReader {
       return recover(Skip::kMalformedFrame, "the file is cut short");
 
     batch.retain(stream().block());  // now, while every event in the batch is whole
-    Event& event = batch.events.emplace_back();
+    Event& event = batch.add();
     DnstapFrame frame;
     if (!frame.decode(stream().available().subspan(kLengthSize, size), event)) {
       batch.events.pop_back();

@@ -34,7 +34,14 @@ class RecordReader : public Reader {
     const Bytes record = stream_.available().first(size);
     batch.retain(stream_.block());
     stream_.consume(size);
-    prefetch();
+    // Each record's place depends on the one before, and the processor's own prefetcher stops at
+    // the end of a page. A fixed amount, about a record's worth, leaves no branch to predict.
+    const Bytes ahead = stream_.available();
+    if (ahead.size() >= kPrefetchDistance + kPrefetchSize) {
+#pragma GCC unroll 4
+      for (size_t at = 0; at < kPrefetchSize; at += kCacheLine)
+        __builtin_prefetch(&ahead[kPrefetchDistance + at]);
+    }
     return record;
   }
 
@@ -49,25 +56,21 @@ class RecordReader : public Reader {
   }
 
   /// For when the input has run out, which it should only between records. Returns false.
-  bool ended() { return !stream_.available().empty() && damaged("the file is cut short"); }
+  bool ended() {
+    return !stream_.available().empty() && damaged("the file is cut short");
+  }
 
-  ByteStream& stream() { return stream_; }
-  ReadContext& context() { return context_; }
+  ByteStream& stream() {
+    return stream_;
+  }
+  ReadContext& context() {
+    return context_;
+  }
 
  private:
   static constexpr size_t kCacheLine = 64;
-  static constexpr size_t kPrefetchDistance = 4096;
-  static constexpr size_t kPrefetchLines = 4;
-
-  // Each record's place depends on the one before, and the processor's own prefetcher stops at the
-  // end of a page. A fixed number of lines, about one record's worth, leaves no branch to predict.
-  void prefetch() const {
-    const Bytes ahead = stream_.available();
-    if (ahead.size() < kPrefetchDistance + kPrefetchLines * kCacheLine) return;
-    for (size_t line = 0; line < kPrefetchLines; ++line) {
-      __builtin_prefetch(&ahead[kPrefetchDistance + line * kCacheLine]);
-    }
-  }
+  static constexpr size_t kPrefetchDistance = 2048;
+  static constexpr size_t kPrefetchSize = 4 * kCacheLine;
 
   ByteStream& stream_;
   ReadContext& context_;

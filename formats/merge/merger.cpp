@@ -2,6 +2,7 @@
 
 #include <limits>
 #include <system_error>
+#include <utility>
 
 #include "formats/input/file_source.h"
 #include "formats/open.h"
@@ -59,6 +60,7 @@ void Merger::add_reader(std::unique_ptr<Reader> reader) {
 
 bool Merger::next(Batch& batch) {
   batch.clear();
+  if (std::exchange(passed_whole_batch_, false)) advance(0);
   while (!batch.full()) {
     open_due_files();
     if (open_.empty()) {
@@ -70,7 +72,7 @@ bool Merger::next(Batch& batch) {
     if (may_pass_whole_batch()) {
       if (!batch.events.empty()) break;
       std::swap(batch, earliest.batch);
-      advance(0);
+      passed_whole_batch_ = true;  // reading on now would push this batch out of the cache
       break;
     }
     Event& event = batch.events.emplace_back(earliest.batch.events[earliest.index]);

@@ -53,6 +53,7 @@ class Merger {
   std::deque<Waiting> waiting_;                // by start
   std::vector<std::unique_ptr<Cursor>> open_;  // a heap, with the earliest event on top
   size_t inputs_read_ = 0;
+  bool passed_whole_batch_ = false;
 };
 
 }  // namespace dnscachesim::formats

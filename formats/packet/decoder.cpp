@@ -47,14 +47,13 @@ Skip reason_for(Header dead_end) {
 }  // namespace
 
 PacketDecoder::PacketDecoder(const ReadOptions& options, ReadLog& log)
-    : log_(log),
+    : options_(options),
+      log_(log),
       fragments_(log.skipped),
       tcp_(log.skipped, [this](const FlowKey& flow, int64_t time_ns, Bytes message) {
         reassembled_ = true;
         emit(flow, Transport::kStream, time_ns, message);
-      }) {
-  for (const uint16_t port : options.ports) dns_ports_.set(port);
-}
+      }) {}
 
 [[gnu::flatten]] void PacketDecoder::decode(Header link, Bytes packet, int64_t time_ns,
                                             Batch& batch) {
@@ -131,7 +130,8 @@ bool PacketDecoder::step_over_extensions(Datagram& datagram) {
   return true;
 }
 
-bool PacketDecoder::reassemble(Datagram& datagram, uint32_t id, size_t offset, bool is_last) {
+[[gnu::noinline]] bool PacketDecoder::reassemble(Datagram& datagram, uint32_t id, size_t offset,
+                                                 bool is_last) {
   if (datagram.cut_bytes > 0) return skip(Skip::kCutBySnapLength);
   const FlowKey key{
       .source = datagram.source, .destination = datagram.destination, .datagram_id = id};
@@ -193,7 +193,7 @@ bool PacketDecoder::skip_short(const Datagram& datagram) {
   return skip(datagram.cut_bytes > 0 ? Skip::kCutBySnapLength : Skip::kMalformedPacket);
 }
 
-void PacketDecoder::note_other_port(uint16_t source_port, Bytes payload) {
+[[gnu::noinline]] void PacketDecoder::note_other_port(uint16_t source_port, Bytes payload) {
   if (payload.size() < wire::kHeaderSize || load_be16(&payload[4]) != 1) return;
   wire::Message message;
   if (!is_lookalike_port(source_port) && message.parse(payload) == wire::ParseError::kNone &&
@@ -202,8 +202,10 @@ void PacketDecoder::note_other_port(uint16_t source_port, Bytes payload) {
   }
 }
 
-void PacketDecoder::emit(const FlowKey& flow, Transport transport, int64_t time_ns, Bytes message) {
-  Event& event = batch_->events.emplace_back();
+// Inlined at the depth of its caller, this would be taken for cold code and compiled for size.
+[[gnu::noinline]] void PacketDecoder::emit(const FlowKey& flow, Transport transport,
+                                           int64_t time_ns, Bytes message) {
+  Event& event = batch_->add();
   if (event.message.parse(message) != wire::ParseError::kNone) {
     batch_->events.pop_back();
     skip(Skip::kMalformedDns);

@@ -2,8 +2,6 @@
 // fragments carry over from one to the next.
 #pragma once
 
-#include <bitset>
-
 #include "formats/packet/fragments.h"
 #include "formats/packet/layers.h"
 #include "formats/packet/tcp.h"
@@ -51,13 +49,17 @@ class PacketDecoder {
   bool skip_short(const Datagram& datagram);
 
   bool is_dns(const FlowKey& flow) const {
-    return dns_ports_[flow.source_port] || dns_ports_[flow.destination_port];
+    for (const uint16_t port : options_.ports) {  // NOLINT(readability-use-anyofallof): slower
+      if (port == flow.source_port || port == flow.destination_port) return true;
+    }
+    return false;
   }
   void note_other_port(uint16_t source_port, Bytes payload);
   void emit(const FlowKey& flow, Transport transport, int64_t time_ns, Bytes message);
 
+  const ReadOptions& options_;
   ReadLog& log_;
-  std::bitset<65536> dns_ports_;
+
   FragmentReassembler fragments_;
   TcpReassembler tcp_;
 
