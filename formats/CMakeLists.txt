@@ -1,6 +1,6 @@
-pkg_check_modules(formats_libraries REQUIRED IMPORTED_TARGET libpcap libzstd zlib liblzma liblz4)
+pkg_check_modules(formats_libraries REQUIRED IMPORTED_TARGET libpcap libzstd zlib liblzma liblz4
+                  simdjson)
 find_package(BZip2 REQUIRED)
-find_package(nlohmann_json 3.10 REQUIRED)
 find_path(PROTOZERO_INCLUDE_DIR protozero/pbf_reader.hpp REQUIRED)
 
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
@@ -9,4 +9,4 @@ target_include_directories(dnscachesim_formats SYSTEM PRIVATE ${PROTOZERO_INCLUD
 target_link_libraries(
   dnscachesim_formats
   PUBLIC dnscachesim_wire
-  PRIVATE PkgConfig::formats_libraries BZip2::BZip2 nlohmann_json::nlohmann_json Threads::Threads)
+  PRIVATE PkgConfig::formats_libraries BZip2::BZip2 Threads::Threads)

@@ -2,6 +2,7 @@
 
 #include "formats/capture/record_reader.h"
 #include "formats/input/decompress.h"
+#include "formats/log/open_log.h"
 
 namespace dnscachesim::formats {
 namespace {
@@ -36,7 +37,7 @@ std::unique_ptr<Reader> reader_for(ByteStream& stream, ReadContext& context) {
     if (std::unique_ptr<Reader> reader = open(stream, context)) return reader;
   }
   refuse_foreign_format(stream);
-  return nullptr;
+  return open_log(stream, context.options, context.log);
 }
 
 // Owns the stream that a format's reader borrows, and reports the stream's own damage.

@@ -11,7 +11,6 @@ constexpr size_t kLengthSize = 4;
 constexpr size_t kMaxFrameSize = size_t{1} << 20;  // two whole messages take an eighth of it
 constexpr size_t kMaxControlSize = 512;
 constexpr size_t kMaxSoughtFrameSize = 4096;  // keeps a search through damage linear
-constexpr size_t kMaxNamedIdentities = 8;
 constexpr uint32_t kStart = 2, kReady = 4;
 constexpr std::string_view kContentType = "protobuf:dnstap.Dnstap";
 
@@ -93,8 +92,7 @@ class DnstapReader final : public RecordReader {
 
   void note_identity(std::string_view identity) {
     last_identity_ = identity;
-    std::set<std::string>& seen = context().log.identities;
-    if (!identity.empty() && seen.size() < kMaxNamedIdentities) seen.insert(last_identity_);
+    context().log.note_identity(identity);
   }
 
   bool skip_control_frame() {

@@ -31,7 +31,7 @@ void Merger::add_files(const std::vector<InputFile>& files) {
 std::optional<int64_t> Merger::start_of(const InputFile& file) {
   ReadControl control;
   control.interrupted = control_.interrupted;
-  ReadLog log;
+  ReadLog log{.year_anchor = context_.log.year_anchor};
   ReadContext context(context_.options, log);
   std::unique_ptr<Reader> reader;
   try {
@@ -47,6 +47,7 @@ std::optional<int64_t> Merger::start_of(const InputFile& file) {
   Batch batch;
   // A file with no message of its own may still continue a TCP stream.
   if (!TimedInput(std::move(reader), log).next(batch)) return context.decoder.time_ns();
+  context_.log.year_anchor = log.year_anchor;
   return batch.events.front().time_ns;
 }
 

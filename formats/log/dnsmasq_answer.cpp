@@ -1,0 +1,112 @@
+#include "formats/log/dnsmasq_answer.h"
+
+#include "formats/log/fields.h"
+#include "formats/log/text.h"
+
+namespace dnscachesim::formats::log {
+namespace {
+
+constexpr size_t kMostLines = 256;
+constexpr size_t kLongestText = 1024;  // dnsmasq cuts its own lines there
+
+// dnsmasq logs the answer to a reverse lookup under the address.
+bool is_reverse_name_of(std::string_view name, std::string_view address_text) {
+  const std::optional<Address> address = parse_address(address_text);
+  if (!address) return false;
+  const Bytes bytes = address->bytes();
+  const auto takes = [&](unsigned value, int base) {
+    const std::string_view label = take_until(name, '.');
+    unsigned found = 256;
+    std::from_chars(label.data(), label.data() + label.size(), found, base);
+    return found == value;
+  };
+  return std::all_of(bytes.rbegin(), bytes.rend(), [&](uint8_t byte) {
+    return address->is_ipv4() ? takes(byte, 10) : takes(byte & 0xF, 16) && takes(byte >> 4, 16);
+  });
+}
+
+}  // namespace
+
+DnsmasqAnswer::Value DnsmasqAnswer::classify(std::string_view text) {
+  std::string_view rest = text;
+  std::string_view word = take_word(rest);  // a remark such as "(DNSSEC signed)" may follow
+  if (const std::optional<Address> address = parse_address(word)) {
+    return {.type = contains(word, ":") ? wire::type::kAaaa : wire::type::kA, .data = word};
+  }
+  if (take(word, "<")) return {.type = wire::type_from_text(take_until(word, '>')).value_or(0)};
+  if (word == "NODATA-IPv4") return {.type = wire::type::kA, .is_record = false};
+  if (word == "NODATA-IPv6") return {.type = wire::type::kAaaa, .is_record = false};
+  if (word == "NODATA") return {.is_record = false};
+  if (word == "truncated") return {.is_record = false, .is_truncation = true};
+  if (word == "DNSKEY") return {.type = wire::type::kDnskey};
+  if (word == "DS") return {.type = wire::type::kDs};
+  if (text == "no DS") return {.type = wire::type::kDs, .is_record = false};
+  if (!word.empty() && is_letter(word[0])) {
+    if (const auto rcode = wire::rcode_from_text(word)) {
+      return {.rcode = static_cast<uint16_t>(*rcode & 0xF), .is_record = false};
+    }
+  }
+  return {.data = text};
+}
+
+void DnsmasqAnswer::clear() {
+  lines_.clear();
+  text_.clear();
+}
+
+bool DnsmasqAnswer::continues_with(std::string_view name, std::string_view value) const {
+  if (empty()) return false;
+  const Line& last = lines_.back();
+  if (last.value.type == wire::type::kCname) return true;
+  if (!last.value.is_record || name != name_of(last)) return false;
+  const Value next = classify(value);
+  return next.is_record && next.type == last.value.type;
+}
+
+void DnsmasqAnswer::add(std::string_view name, std::string_view value) {
+  if (lines_.size() == kMostLines) return;
+  name = name.substr(0, kLongestText);
+  Line line{classify(value.substr(0, kLongestText)), text_.size(), name.size(), 0};
+  line.data_size = line.value.data.size();
+  text_.append(name).append(line.value.data);
+  line.value.data = {};
+  lines_.push_back(line);
+}
+
+bool DnsmasqAnswer::fits(std::string_view name, uint16_t type) const {
+  const Value& last = lines_.back().value;
+  const bool any_type = last.type == 0 || last.type == wire::type::kCname;
+  if (!any_type && last.type != type && type != wire::type::kAny) return false;
+  const std::string_view first = name_of(lines_.front());
+  if (first == "error" && last.rcode != wire::rcode::kNoError) return true;
+  return same_ignoring_case(first, name) ||
+         (type == wire::type::kPtr && is_reverse_name_of(name, first));
+}
+
+void DnsmasqAnswer::describe(Entry& entry, std::vector<LoggedRecord>& records) const {
+  if (empty()) {
+    entry.make_response(wire::rcode::kNoError, Detail::kQuestion);
+    return;
+  }
+  records.clear();
+  for (size_t i = 0; i < lines_.size(); ++i) {
+    const Line& line = lines_[i];
+    if (!line.value.is_record) continue;
+    LoggedRecord record{
+        .type = line.value.type != 0 ? line.value.type : entry.type,
+        .data = std::string_view(text_).substr(line.name_at + line.name_size, line.data_size)};
+    if (record.type == wire::type::kCname && i + 1 < lines_.size()) {
+      record.data = name_of(lines_[i + 1]);
+    }
+    records.push_back(record);
+  }
+  entry.make_response(lines_.back().value.rcode, Detail::kRecords);
+  entry.set_flag(wire::flag::kTruncated, lines_.back().value.is_truncation);
+  entry.records = records;
+}
+
+std::string_view DnsmasqAnswer::name_of(const Line& line) const {
+  return std::string_view(text_).substr(line.name_at, line.name_size);
+}
+
+}  // namespace dnscachesim::formats::log

@@ -1,0 +1,44 @@
+// Text split into lines, whatever its line ends and byte-order mark.
+#pragma once
+
+#include <optional>
+#include <string_view>
+
+#include "formats/input/byte_stream.h"
+#include "formats/skip.h"
+
+namespace dnscachesim::formats::log {
+
+/// Longer lines are skipped and counted. The largest DNS message fits with every byte escaped.
+constexpr size_t kMaxLineSize = size_t{1} << 20;
+
+class Lines {
+ public:
+  /// Both arguments must outlive this.
+  Lines(ByteStream& stream, SkipCounts& skipped);
+
+  /// False for an empty input, and for one whose start is full of control characters.
+  bool looks_like_text();
+
+  /// The next line that is not blank, without its line end. It lasts until the next call.
+  std::optional<std::string_view> next();
+
+  /// Of the last line returned, from 1.
+  uint64_t number() const { return number_; }
+
+  char line_end() const { return line_end_; }
+
+  /// Whole lines that follow, up to `size` bytes of them. This ends the life of the last line.
+  std::string_view peek(size_t size);
+
+ private:
+  std::optional<std::string_view> next_of_any_size();
+
+  std::optional<ByteStream> narrowed_;  // of UTF-16 input
+  ByteStream* stream_;
+  SkipCounts& skipped_;
+  char line_end_ = '\n';
+  uint64_t number_ = 0;
+};
+
+}  // namespace dnscachesim::formats::log

@@ -1,0 +1,57 @@
+// Times as logs spell them. One without a zone is read as UTC, whatever this machine's zone is.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <stdexcept>
+#include <string>
+#include <string_view>
+
+namespace dnscachesim::formats::log {
+
+/// Text that has two readings with different results. The reader adds the file and line.
+class Ambiguous : public std::runtime_error {
+ public:
+  using std::runtime_error::runtime_error;
+};
+
+/// Nanoseconds since 1970, from a count of seconds, or of milli-, micro- or nanoseconds if it is
+/// too large for that.
+std::optional<int64_t> time_from_count(double count);
+
+/// Reads the times of one log, in order: earlier ones settle the year and the order of day and
+/// month for later ones. Results are nanoseconds since 1970.
+class LogClock {
+ public:
+  /// `year_anchor` is a time in seconds that the logs of one run share. A first date with no year
+  /// takes the year that is nearest to it. If it is unset, that date takes the last year that does
+  /// not put it in the future, and sets it.
+  explicit LogClock(std::optional<int64_t>& year_anchor) : year_anchor_(year_anchor) {}
+
+  /// A field that holds a time and nothing else.
+  std::optional<int64_t> read_field(std::string_view text);
+
+  /// The last time in what precedes a message: the program's own, if a collector added another.
+  std::optional<int64_t> read_prefix(std::string_view prefix);
+
+ private:
+  struct Date {
+    int year = 0;  // 0 if the log has none
+    int month = 0;
+    int day = 0;
+  };
+
+  std::optional<int64_t> take_time(std::string_view& text);
+  std::optional<Date> take_date(std::string_view& text);
+  std::optional<Date> order_day_and_month(Date date, std::string_view text);
+  std::optional<int64_t> place_in_year(Date date, int64_t second_of_day);
+
+  std::optional<int64_t>& year_anchor_;
+  std::optional<int64_t> last_yearless_;  // seconds
+  int extra_leap_year_ = 0;               // an assumed common year in which 29 February was logged
+  std::optional<bool> day_comes_first_;
+  std::string last_prefix_;
+  std::optional<int64_t> last_prefix_time_;
+};
+
+}  // namespace dnscachesim::formats::log

@@ -1,0 +1,110 @@
+#include "formats/log/parser.h"
+
+#include <utility>
+
+#include "formats/log/lines.h"
+#include "formats/log/text.h"
+
+namespace dnscachesim::formats::log {
+namespace {
+
+std::string why_no_time(std::string_view text) {
+  if (contains(text, "XXXX")) {
+    return "the time is masked (" + quoted(text) +
+           "), as in a test baseline; a replay needs the real times";
+  }
+  return (text.empty() ? std::string("there is no time") : "there is no time in " + quoted(text)) +
+         "; a replay needs a date and time on each line, so have the program or its collector "
+         "add one (BIND: print-time yes; CoreDNS: kubectl logs --timestamps)";
+}
+
+}  // namespace
+
+bool Output::read_time(std::string_view field, Entry& entry) {
+  return set_time(clock_.read_field(field), field, entry);
+}
+
+bool Output::read_time(double count, Entry& entry) {
+  const std::optional<int64_t> time = time_from_count(count);
+  return set_time(time, time ? std::string() : std::to_string(count), entry);
+}
+
+bool Output::read_prefix_time(std::string_view prefix, Entry& entry) {
+  return set_time(clock_.read_prefix(prefix), prefix, entry);
+}
+
+bool Output::set_time(std::optional<int64_t> time, std::string_view text, Entry& entry) {
+  if (time) {
+    entry.time_ns = *time;
+    return true;
+  }
+  skip(Skip::kNoTime);
+  if (!std::exchange(reported_time_, true)) log_.damage.push_back(located(why_no_time(trim(text))));
+  return false;
+}
+
+bool Output::read_question(std::string_view name, std::string_view type, std::string_view qclass,
+                           Entry& entry) {
+  const std::optional<uint16_t> type_code = wire::type_from_text(type);
+  const std::optional<uint16_t> class_code =
+      qclass.empty() || qclass == "IN" ? wire::kClassIn : wire::class_from_text(qclass);
+  if (!type_code || !class_code) {
+    reject(type_code ? "class" : "record type", type_code ? qclass : type);
+    return false;
+  }
+  entry.name = name;
+  entry.type = *type_code;
+  entry.qclass = *class_code;
+  return true;
+}
+
+std::optional<uint16_t> Output::read_rcode(std::string_view text) {
+  constexpr uint16_t kLargestRcode = 0xFFF;
+  const std::optional<uint16_t> rcode = wire::rcode_from_text(text);
+  if (rcode && *rcode <= kLargestRcode) return rcode;
+  reject("response code", text);
+  return std::nullopt;
+}
+
+bool Output::admits_identity(std::string_view identity) {
+  if (identity != last_identity_) {
+    last_identity_ = identity;
+    log_.note_identity(identity);
+  }
+  if (options_.identity.empty() || identity == options_.identity) return true;
+  skip(Skip::kOtherIdentity);
+  return false;
+}
+
+bool Output::add(const Entry& entry) {
+  if (!builder_.add(entry, *batch_)) {
+    reject("domain name", entry.name);
+    return false;
+  }
+  batch_->events.back().stands_for_lookup = !entry.is_response() && !has_replies_;
+  return true;
+}
+
+void Output::add_with_query(const Entry& response) {
+  expect_replies();
+  if (add(response.query())) add(response);
+}
+
+void Output::reject(std::string_view what, std::string_view value) {
+  skip(Skip::kMalformedLine);
+  if (std::exchange(reported_fault_, true)) return;
+  log_.damage.push_back(located(quoted(value) + " is not a valid " + std::string(what) +
+                                "; such lines are left out"));
+}
+
+void Output::report_oversized_line() {
+  if (std::exchange(reported_size_, true)) return;
+  log_.damage.push_back(input_name_ + ": lines longer than " + std::to_string(kMaxLineSize >> 20) +
+                        " MiB are left out");
+}
+
+std::string Output::located(std::string_view message) const {
+  return input_name_ + ": line " + std::to_string(line_number_) + ": " + std::string(message);
+}
+
+}  // namespace dnscachesim::formats::log

@@ -1,0 +1,92 @@
+// What each log format implements, and what it is given to work with.
+#pragma once
+
+#include <memory>
+
+#include "formats/log/entry.h"
+#include "formats/log/log_clock.h"
+#include "formats/reader.h"
+
+namespace dnscachesim::formats::log {
+
+/// Takes what a parser finds in the current line. Whatever returns nothing or false here has
+/// counted the line as skipped, and has reported the first fault of its kind.
+class Output {
+ public:
+  /// All three must outlive this.
+  Output(const std::string& input_name, const ReadOptions& options, ReadLog& log)
+      : input_name_(input_name), options_(options), log_(log), clock_(log.year_anchor) {}
+
+  void begin_line(uint64_t number, Batch& batch) {
+    line_number_ = number;
+    batch_ = &batch;
+  }
+  /// Says that the log has replies, so that its queries are not lookups as well.
+  void expect_replies() { has_replies_ = true; }
+
+  /// These set the entry's time.
+  bool read_time(std::string_view field, Entry& entry);
+  bool read_time(double count, Entry& entry);
+  bool read_prefix_time(std::string_view prefix, Entry& entry);
+  /// Sets the entry's name, type and class. An empty class is IN.
+  bool read_question(std::string_view name, std::string_view type, std::string_view qclass,
+                     Entry& entry);
+  std::optional<uint16_t> read_rcode(std::string_view text);
+
+  /// Whether `--identity` lets the lines of this server through.
+  bool admits_identity(std::string_view identity);
+
+  bool add(const Entry& entry);
+  /// For a log with one record of each exchange.
+  void add_with_query(const Entry& response);
+
+  void skip(Skip reason) { log_.skipped.add(reason); }
+  /// The line is of this format, but `value` is no valid `what`.
+  void reject(std::string_view what, std::string_view value);
+  void report_oversized_line();
+  /// Prefixes `message` with the input's name and the line's number.
+  std::string located(std::string_view message) const;
+
+  const std::string& input_name() const { return input_name_; }
+  const ReadOptions& options() const { return options_; }
+  ReadLog& log() { return log_; }
+
+ private:
+  bool set_time(std::optional<int64_t> time, std::string_view text, Entry& entry);
+
+  const std::string& input_name_;
+  const ReadOptions& options_;
+  ReadLog& log_;
+  LogClock clock_;
+  EventBuilder builder_;
+  Batch* batch_ = nullptr;
+  uint64_t line_number_ = 0;
+  bool has_replies_ = false;
+  bool reported_fault_ = false;
+  bool reported_time_ = false;
+  bool reported_size_ = false;
+  std::string last_identity_;
+};
+
+class Parser {
+ public:
+  virtual ~Parser() = default;
+
+  /// False if the line is not of this format. `line` lasts only for the call.
+  virtual bool parse(std::string_view line, Output& output) = 0;
+
+  /// Adds whatever waits for lines that will not come.
+  virtual void finish(Output& /*output*/) {}
+};
+
+std::unique_ptr<Parser> make_bind_parser();
+std::unique_ptr<Parser> make_unbound_parser();
+std::unique_ptr<Parser> make_dnsmasq_parser();
+std::unique_ptr<Parser> make_coredns_parser();
+std::unique_ptr<Parser> make_zeek_tsv_parser();
+std::unique_ptr<Parser> make_zeek_json_parser();
+std::unique_ptr<Parser> make_dns_collector_parser();
+std::unique_ptr<Parser> make_route53_parser();
+std::unique_ptr<Parser> make_table_parser();
+
+}  // namespace dnscachesim::formats::log

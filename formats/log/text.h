@@ -1,0 +1,83 @@
+// Small steps over borrowed text. None of them allocates, except `quoted`.
+#pragma once
+
+#include <algorithm>
+#include <charconv>
+#include <optional>
+#include <string>
+#include <string_view>
+
+namespace dnscachesim::formats::log {
+
+constexpr size_t kNotFound = std::string_view::npos;
+
+constexpr bool is_digit(char c) {
+  return c >= '0' && c <= '9';
+}
+constexpr char to_lower(char c) {
+  return c >= 'A' && c <= 'Z' ? static_cast<char>(c | 0x20) : c;
+}
+constexpr bool is_letter(char c) {
+  return to_lower(c) >= 'a' && to_lower(c) <= 'z';
+}
+/// NUL counts, since fixed-width exports and truncated log files are padded with it.
+constexpr bool is_blank(char c) {
+  return c == ' ' || c == '\t' || c == '\r' || c == '\n' || c == '\0';
+}
+
+inline bool contains(std::string_view text, std::string_view part) {
+  return text.find(part) != kNotFound;
+}
+
+inline bool same_ignoring_case(std::string_view a, std::string_view b) {
+  return std::ranges::equal(a, b, {}, to_lower, to_lower);
+}
+
+inline std::string_view trim(std::string_view text) {
+  while (!text.empty() && is_blank(text.front())) text.remove_prefix(1);
+  while (!text.empty() && is_blank(text.back())) text.remove_suffix(1);
+  return text;
+}
+
+/// The `take` functions remove what they return or match from the front of `text`.
+inline bool take(std::string_view& text, std::string_view prefix) {
+  if (!text.starts_with(prefix)) return false;
+  text.remove_prefix(prefix.size());
+  return true;
+}
+
+/// What precedes the first `separator`, which is dropped; all of `text` if it has none.
+inline std::string_view take_until(std::string_view& text, char separator) {
+  const std::string_view part = text.substr(0, text.find(separator));
+  text.remove_prefix(std::min(text.size(), part.size() + 1));
+  return part;
+}
+
+inline std::string_view take_word(std::string_view& text) {
+  while (text.starts_with(' ')) text.remove_prefix(1);
+  return take_until(text, ' ');
+}
+
+/// What follows the last space of `text`.
+inline std::string_view last_word(std::string_view text) {
+  return text.substr(text.rfind(' ') + 1);
+}
+
+/// Empty unless all of `text` is a number that fits.
+template <typename Number>
+std::optional<Number> to_number(std::string_view text) {
+  Number value{};
+  const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), value);
+  if (error != std::errc() || end != text.data() + text.size()) return std::nullopt;
+  return value;
+}
+
+/// A short, printable copy of a log's text, for a message.
+inline std::string quoted(std::string_view text) {
+  constexpr size_t kLongest = 48;
+  std::string copy = "\"";
+  for (const char c : text.substr(0, kLongest)) copy += c >= ' ' && c <= '~' ? c : '?';
+  return copy + (text.size() > kLongest ? "...\"" : "\"");
+}
+
+}  // namespace dnscachesim::formats::log
