@@ -7,13 +7,17 @@
 
 namespace dnscachesim::replay {
 
+using formats::Detail;
 using formats::Event;
 using formats::LoggedOutcome;
 using formats::Side;
 using formats::Skip;
 
 DemandFilter::DemandFilter(const TrafficOptions& options, formats::SkipCounts& skipped)
-    : options_(options), skipped_(skipped), sides_(options.servers) {}
+    : options_(options),
+      skipped_(skipped),
+      sides_(options.servers),
+      completion_(learn_answers(options), options.assumed_ttl.value_or(kDefaultAssumedTtl)) {}
 
 [[gnu::flatten]] bool DemandFilter::select(formats::Batch& batch, std::vector<Demand>& demand) {
   const uint64_t limit = options_.limit.value_or(UINT64_MAX);
@@ -23,12 +27,12 @@ DemandFilter::DemandFilter(const TrafficOptions& options, formats::SkipCounts& s
     Event& event = batch.events[seen];
     if (!admit(event)) continue;
     ++summary_.lookups;
-    summary_.logged_hits += event.logged_outcome == LoggedOutcome::kHit ? 1 : 0;
-    summary_.logged_misses += event.logged_outcome == LoggedOutcome::kMiss ? 1 : 0;
     Demand& lookup = demand.emplace_back();
     lookup.event = &event;
     lookup.second = evidence_.clock.advance(event.time_ns);
     summary_.digest = (std::rotl(summary_.digest, 23) + question_ + lookup.second) * kOddMultiplier;
+    if (event.detail != Detail::kCaptured)
+      lookup.ttl_is_assumed = completion_.complete(event, batch);
   }
   if (options_.observer) options_.observer(std::span(batch.events).first(seen));
   return summary_.lookups < limit;
@@ -37,6 +41,7 @@ DemandFilter::DemandFilter(const TrafficOptions& options, formats::SkipCounts& s
 TrafficSummary DemandFilter::summary() const {
   TrafficSummary summary = summary_;
   summary.side = sides_.replayed();
+  summary.assumed = completion_.counts();
   summary.start_ns = evidence_.clock.start_ns();
   summary.span_seconds = static_cast<double>(evidence_.clock.span_ns()) / formats::kNanosPerSecond;
   return summary;
@@ -59,7 +64,15 @@ bool DemandFilter::admit(Event& event) {
   if (message.qtype() == wire::type::kAxfr || message.qtype() == wire::type::kIxfr)
     return skip(Skip::kZoneTransfer);
   question_ = XXH3_64bits(message.qname().data(), message.qname().size()) + message.qtype();
+  if (event.detail != Detail::kCaptured) return admit_logged(event);
   return !duplicates_.is_duplicate(event, question_) || skip(Skip::kDuplicate);
+}
+
+// A reply tells what the real cache did, even where its query was taken as the lookup.
+bool DemandFilter::admit_logged(const Event& event) {
+  summary_.logged_hits += event.logged_outcome == LoggedOutcome::kHit ? 1 : 0;
+  summary_.logged_misses += event.logged_outcome == LoggedOutcome::kMiss ? 1 : 0;
+  return pairing_.is_lookup(event);
 }
 
 bool DemandFilter::skip(Skip reason) {

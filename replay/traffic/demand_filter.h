@@ -1,6 +1,8 @@
 // Decides which messages are lookups, and counts the rest.
 #pragma once
 
+#include "replay/assumed/completion.h"
+#include "replay/assumed/pairing.h"
 #include "replay/traffic/clock.h"
 #include "replay/traffic/duplicates.h"
 #include "replay/traffic/sides.h"
@@ -33,6 +35,7 @@ class DemandFilter {
 
  private:
   bool admit(formats::Event& event);
+  bool admit_logged(const formats::Event& event);
   bool skip(formats::Skip reason);
   bool skip_other_side(formats::Side side);
 
@@ -41,6 +44,8 @@ class DemandFilter {
   Sides sides_;
   Duplicates duplicates_;
   uint64_t question_ = 0;  // a hash of the last lookup's
+  Pairing pairing_;
+  Completion completion_;
   TrafficSummary summary_;
   DemandEvidence evidence_;
 };

@@ -3,6 +3,8 @@
 #include <fmt/chrono.h>
 #include <fmt/format.h>
 
+#include "replay/assumed/assumption_warnings.h"
+
 namespace dnscachesim::replay {
 namespace {
 
@@ -53,6 +55,7 @@ class Diagnosis {
     check_unanswered();
     check_identities();
     check_time();
+    warn_of_assumptions(options_, summary_);
     summary_.warnings.insert(summary_.warnings.end(), log_.warnings.begin(), log_.warnings.end());
     if (summary_.lookups == 0)
       summary_.why_empty = input_name() + ": nothing to replay: " + why_empty();
@@ -87,7 +90,8 @@ class Diagnosis {
       warn("option_ignored",
            "--filter applies only to packet captures; use --server to choose a server");
     }
-    if (!options_.read.identity.empty() && !log_.formats.contains("dnstap")) {
+    if (!options_.read.identity.empty() && !log_.formats.contains("dnstap") &&
+        log_.identities.empty()) {
       warn("option_ignored", "--identity applies only to dnstap; use --server to choose a server");
     }
   }

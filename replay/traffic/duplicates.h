@@ -20,8 +20,7 @@ class Duplicates {
 
   /// `question` is a hash of the response's question.
   bool is_duplicate(const formats::Event& response, uint64_t question) {
-    // Without a port, and without the real bytes, two lookups could look alike.
-    if (response.client_port == 0 || response.detail != formats::Detail::kCaptured) return false;
+    if (response.client_port == 0) return false;  // two lookups could then look alike
 
     const uint64_t exchange = exchange_of(response);
 
