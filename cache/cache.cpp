@@ -65,6 +65,7 @@ bool Cache::store_staged(KeyHash hash, EntrySize size, const Admission& admissio
   }
   const bool kept = existing == kNoHandle ? insert(hash, size_class, charge, admission)
                                           : replace(existing, hash, size_class, charge, admission);
+  if (capacity_.is_unlimited()) peak_used_ = std::max(peak_used_, used());
   if (entries_.arena_.is_fragmented()) defragment();
   return kept;
 }
@@ -108,7 +109,7 @@ bool Cache::replace(Handle entry, KeyHash hash, SizeClass size_class, uint32_t c
     arena.release(entry);
   }
   fill(target, hash, admission);
-  if (charge != old_charge) policy_->recharged(target, old_charge, charge);
+  policy_->renewed(target, old_charge, charge);
 
   while (used() > capacity_.limit && size() > 0) {
     if (evict_one()) continue;
@@ -156,7 +157,7 @@ void Cache::remove(Handle entry) {
 }
 
 void Cache::discard(Handle entry, KeyHash hash) {
-  if (departure_listener_) departure_listener_(entry, hash);
+  for (const auto& listener : departure_listeners_) listener(hash);
   if (capacity_.unit == Unit::kWeight) {
     weight_ -= *entries_.weights_.find(hash);
     entries_.weights_.erase(hash);

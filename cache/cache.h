@@ -68,9 +68,9 @@ class Cache {
   /// Removes the entries whose expiry is `second` or earlier.
   void remove_expired(uint32_t second);
 
-  /// Hears of each entry just before it leaves, evicted or not.
-  void on_departure(std::function<void(Handle, KeyHash)> listener) {
-    departure_listener_ = std::move(listener);
+  /// Adds a listener that hears of each entry just before it leaves, evicted or not.
+  void on_departure(std::function<void(KeyHash)> listener) {
+    departure_listeners_.push_back(std::move(listener));
   }
 
   template <typename Visitor>
@@ -88,6 +88,8 @@ class Cache {
   uint64_t refusals() const { return refusals_; }
   /// In the capacity's unit.
   uint64_t used() const;
+  /// Kept only without a limit.
+  uint64_t peak_used() const { return peak_used_; }
   uint64_t allocated_bytes() const { return entry_bytes_ + table_bytes(); }
   /// Walks every entry and asks the kernel for resident pages.
   MemoryUsage usage() const;
@@ -114,11 +116,12 @@ class Cache {
   Index index_;
   uint64_t entry_bytes_ = 0;
   uint64_t weight_ = 0;
+  uint64_t peak_used_ = 0;
   uint64_t evictions_ = 0;
   uint64_t refusals_ = 0;
   uint64_t blocks_ever_ = 0;
   uint64_t block_bytes_ever_ = 0;
-  std::function<void(Handle, KeyHash)> departure_listener_;
+  std::vector<std::function<void(KeyHash)>> departure_listeners_;
 };
 
 }  // namespace dnscachesim::cache

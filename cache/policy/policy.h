@@ -37,7 +37,8 @@ class Policy {
 
   /// The header and node have been copied to `to`.
   virtual void moved(Handle from, Handle to) = 0;
-  virtual void recharged(Handle /*entry*/, uint32_t /*old_charge*/, uint32_t /*new_charge*/) {}
+  /// The entry has a new answer and expiry.
+  virtual void renewed(Handle /*entry*/, uint32_t /*old_charge*/, uint32_t /*new_charge*/) {}
 
   /// A hint that `expect`, or `touch` if `is_present`, will soon be called for this key.
   virtual void prefetch(KeyHash /*hash*/, bool /*is_present*/) const {}

@@ -106,7 +106,7 @@ class MultiQueuePolicy : public Policy {
     charges_[queue_of(entry)] -= entries().charge(entry);
   }
   void moved(Handle /*from*/, Handle to) final { queues_[queue_of(to)].relink(to); }
-  void recharged(Handle entry, uint32_t old_charge, uint32_t new_charge) final {
+  void renewed(Handle entry, uint32_t old_charge, uint32_t new_charge) final {
     charges_[queue_of(entry)] += uint64_t{new_charge} - old_charge;
   }
 

@@ -1,0 +1,46 @@
+#include "replay/cautions.h"
+
+#include <fmt/core.h>
+
+#include <stdexcept>
+
+namespace dnscachesim::replay {
+
+void warn_if_short(const TrafficSummary& traffic, const LifetimeHistogram& lifetimes,
+                   std::vector<Warning>& warnings) {
+  const double outlasting = lifetimes.share_longer_than(traffic.span_seconds);
+  if (outlasting <= 0.5) return;
+  warnings.push_back(
+      {"short_capture",
+       fmt::format("The capture lasts {:.0f} s, and {:.0f}% of its answers live longer. It shows a "
+                   "cold start, not the steady state; capture for several times the common TTLs.",
+                   traffic.span_seconds, 100 * outlasting)});
+}
+
+bool was_still_filling(const Outcome& outcome) {
+  const Moment& end = outcome.timeline.back();
+  uint64_t earlier = 0;
+  for (const Moment& moment : outcome.timeline) {
+    if (moment.second <= 0.75 * end.second) earlier = moment.entries;
+  }
+  return share_of(earlier, end.entries) < 0.95;
+}
+
+void warn_if_forgetful(uint64_t forgotten, std::vector<Warning>& warnings) {
+  if (forgotten == 0) return;
+  warnings.push_back(
+      {"history_full",
+       fmt::format("The history of keys reached its limit and forgot {} of them. Miss causes are "
+                   "approximate (first_seen is too high), and so are recovered TTLs, which can put "
+                   "the hit rate slightly low. Raise --history-memory.",
+                   forgotten)});
+}
+
+void require_counted_lookups(uint64_t lookups, const Model& model, const TrafficSummary& traffic) {
+  if (lookups != 0) return;
+  throw std::runtime_error(
+      fmt::format("a warm-up of {} s leaves nothing to count: the traffic lasts {:.0f} s",
+                  model.warmup, traffic.span_seconds));
+}
+
+}  // namespace dnscachesim::replay

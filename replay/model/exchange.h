@@ -1,0 +1,68 @@
+// One captured response on its way into a plan: its key, its RRsets and their recovered TTLs.
+#pragma once
+
+#include <vector>
+
+#include "replay/model/history.h"
+#include "replay/model/model.h"
+#include "replay/traffic/demand.h"
+
+namespace dnscachesim::replay {
+
+/// With the signatures that cover it.
+struct Rrset {
+  cache::KeyHash hash = 0;
+  wire::Name owner;
+  uint16_t type = 0;
+  wire::Section section = wire::Section::kAnswer;
+  uint32_t seen_ttl = 0;
+  uint32_t zone_ttl = 0;
+};
+
+/// Call `open`, then `find_rrsets`, and some time later `settle_ttls`: what the second prefetches,
+/// the third uses. The demand's event must outlive all use.
+class Exchange {
+ public:
+  void open(const Demand& demand, const Model& model);
+  /// Unless `always_reads`, a response with a sole RRset is not read until `answer` is called.
+  void find_rrsets(const History& history, bool always_reads);
+  void settle_ttls(History& history, const cache::TtlLimits& limits);
+
+  const Demand& demand() const { return demand_; }
+  const wire::Message& message() const { return demand_.event->message; }
+  const cache::Key& key() const { return key_; }
+  bool is_truncated() const { return message().has_flag(wire::flag::kTruncated); }
+  cache::AnswerKind kind() const { return kind_; }
+  bool has_dnssec() const { return has_dnssec_; }
+  /// In seconds, within the limits and before them.
+  uint32_t lifetime() const { return lifetime_; }
+  uint32_t zone_lifetime() const { return zone_lifetime_; }
+
+  /// With the settled TTLs. A truncated response has no records.
+  const wire::Answer& answer();
+
+  /// These two need a response that has been read.
+  std::span<const Rrset> rrsets() const { return rrsets_; }
+  size_t rrset_of(size_t record) const { return rrset_of_record_[record]; }
+
+ private:
+  cache::KeyHash hash_of_rrset(wire::Name owner, uint16_t type, bool is_negative_soa) const;
+  size_t join_rrset(const wire::Record& record);
+
+  Demand demand_;
+  cache::Key key_;
+  bool key_is_plain_ = false;  // name, type and class alone
+  bool is_read_ = false;
+  bool has_dnssec_ = false;
+  cache::AnswerKind kind_ = cache::AnswerKind::kUnusable;
+  cache::KeyHash sole_rrset_ = 0;
+  uint32_t lifetime_ = 0;
+  uint32_t zone_lifetime_ = 0;
+  cache::KeyBuffer key_bytes_;
+  wire::Answer answer_;
+  wire::AnswerReader reader_;
+  std::vector<Rrset> rrsets_;
+  std::vector<uint16_t> rrset_of_record_;
+};
+
+}  // namespace dnscachesim::replay

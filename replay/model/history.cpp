@@ -1,0 +1,77 @@
+#include "replay/model/history.h"
+
+#include <algorithm>
+
+namespace dnscachesim::replay {
+namespace {
+
+constexpr size_t kMinSlots = 256;
+constexpr size_t kMaxSlots = size_t{1} << 32;
+constexpr size_t kMaxLoadPercent = 84;
+constexpr int32_t kClockSlack =
+    2;  // seconds that a capture's clock and the resolver's may differ by
+
+}  // namespace
+
+// A cache counts a TTL down, so the zone's is the largest seen. But a copy that outlives all known
+// ones was fetched since the last sighting. If it is still short after adding that time back, the
+// zone has lowered its TTL.
+uint32_t Past::recover_ttl(uint32_t now, uint32_t seen_ttl) {
+  const auto ttl = static_cast<int32_t>(std::min(seen_ttl, kLongestTtl));
+  auto zone_ttl = static_cast<int32_t>(zone_ttl_);
+  int32_t left = std::min(seconds_until(copy_expiry_, now), zone_ttl);
+  if (ttl < zone_ttl && ttl > left + kClockSlack) {
+    const int32_t unseen_for = static_cast<int32_t>(left_when_seen_) * zone_ttl / 255 - left;
+    if (ttl + unseen_for + std::max(kClockSlack, zone_ttl / 8) < zone_ttl) zone_ttl = ttl;
+  }
+  zone_ttl = std::max(zone_ttl, ttl);
+  left = std::max(left, ttl);
+
+  zone_ttl_ = zone_ttl;
+  copy_expiry_ = (now + left) & kSecondMask;
+  left_when_seen_ = left == zone_ttl ? 255 : left * 255 / zone_ttl + 1;
+  return zone_ttl;
+}
+
+History::History(uint64_t limit_bytes)
+    : max_slots_(std::clamp<uint64_t>(limit_bytes / sizeof(Past), kMinSlots, kMaxSlots)),
+      slots_(kMinSlots) {}
+
+Past& History::add(cache::KeyHash hash, Past& empty) {
+  Past* slot = &empty;
+  const bool is_full = 100 * count_ >= kMaxLoadPercent * slots_.size();
+  if (is_full && slots_.size() == max_slots_) {
+    ++forgotten_;
+    slot = &slots_[home_of(hash)];
+    if (slot == &empty) {
+      // Emptying the end of the next run keeps the load as it is, and cuts no other hash off.
+      size_t last = home_of(hash);
+      while (slots_[last].fingerprint_ == 0) last = after(last);
+      while (slots_[after(last)].fingerprint_ != 0) last = after(last);
+      slots_[last] = {};
+    }
+  } else {
+    if (is_full) {
+      grow();
+      slot = &slot_for(hash);
+    }
+    ++count_;
+  }
+  *slot = {};
+  slot->fingerprint_ = fingerprint_of(hash);
+  return *slot;
+}
+
+// Slots are nearly in the order of their hashes, so the old table is given back as the new fills.
+void History::grow() {
+  constexpr size_t kSlotsPerHugePage = cache::kHugePageSize / sizeof(Past);
+  const size_t wanted =
+      slots_.size() + slots_.size() / (slots_.size() < kSlotsPerHugePage / 4 ? 1 : 4);
+  const auto old = std::exchange(slots_, cache::PageArray<Past>(std::min(wanted, max_slots_)));
+  for (size_t i = 0; i < old.size(); ++i) {
+    if (i % kSlotsPerHugePage == 0) old.pages().discard_before(i * sizeof(Past));
+    if (old[i].fingerprint_ != 0) slot_for(uint64_t{old[i].fingerprint_} << kDroppedBits) = old[i];
+  }
+}
+
+}  // namespace dnscachesim::replay

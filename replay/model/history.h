@@ -1,0 +1,107 @@
+// What the simulator remembers of every key and RRset that it has seen. No cache pays for this.
+#pragma once
+
+#include "cache/key.h"
+#include "cache/memory/pages.h"
+#include "cache/split_mix.h"
+
+namespace dnscachesim::replay {
+
+/// Longer TTLs count as this one, about 12 days.
+constexpr uint32_t kLongestTtl = (1U << 20) - 1;
+
+enum class MissCause : uint8_t { kFirstSeen, kExpired, kEvicted, kUncacheable };
+
+/// One hash's past. A plain key and its RRset have the same hash, and share one of these.
+/// Seconds are kept modulo 2^22, which is 48 days.
+class Past {
+ public:
+  /// Takes in a TTL that a response showed for the RRset, and gives the one that its zone set.
+  uint32_t recover_ttl(uint32_t now, uint32_t seen_ttl);
+
+  /// Why a cache does not hold the key.
+  MissCause cause_of_absence(uint32_t now) const {
+    if (state_ == kUnseen) return MissCause::kFirstSeen;
+    if (state_ == kNotStored) return MissCause::kUncacheable;
+    const int32_t left = seconds_until(stored_expiry_, now);
+    return left > 0 ? MissCause::kEvicted : MissCause::kExpired;
+  }
+
+  void note_not_stored() { state_ = kNotStored; }
+  void note_stored(uint32_t expiry) {
+    state_ = kStored;
+    stored_expiry_ = expiry & kSecondMask;
+  }
+
+ private:
+  friend class History;
+
+  static constexpr int kFingerprintBits = 54;
+  static constexpr uint32_t kSecondMask = (1U << 22) - 1;
+  static constexpr uint64_t kUnseen = 0, kNotStored = 1, kStored = 2;
+
+  static int32_t seconds_until(uint32_t wrapped_second, uint32_t now) {
+    return static_cast<int32_t>((wrapped_second - now) << 10) >> 10;
+  }
+
+  uint64_t fingerprint_ : kFingerprintBits;  // 0: an empty slot
+  uint64_t state_ : 2;
+  uint64_t left_when_seen_ : 8;  // of `copy_expiry_` at the last sighting, in 255ths of `zone_ttl_`
+  uint64_t zone_ttl_ : 20;
+  uint64_t copy_expiry_ : 22;    // of the longest-lived copy that the real cache has shown
+  uint64_t stored_expiry_ : 22;  // of the simulated cache's last entry
+};
+static_assert(sizeof(Past) == 16);
+
+/// Takes 19 to 24 bytes a hash. At its limit, each new hash displaces an old one.
+class History {
+ public:
+  static constexpr uint64_t kDefaultLimit = uint64_t{768} << 20;
+
+  explicit History(uint64_t limit_bytes);
+
+  void prefetch(cache::KeyHash hash) const {
+    const Past* home = &slots_[home_of(hash)];
+    __builtin_prefetch(home);
+    __builtin_prefetch(home + 4);
+  }
+
+  /// Valid until the next call.
+  Past& operator[](cache::KeyHash hash) {
+    Past& past = slot_for(hash);
+    return past.fingerprint_ != 0 ? past : add(hash, past);
+  }
+
+  uint64_t bytes() const { return slots_.pages().size(); }
+  /// How many pasts were displaced.
+  uint64_t forgotten() const { return forgotten_; }
+
+ private:
+  static constexpr int kDroppedBits = 64 - Past::kFingerprintBits;
+
+  static uint64_t fingerprint_of(cache::KeyHash hash) {
+    return std::max<uint64_t>(1, hash >> kDroppedBits);
+  }
+  size_t home_of(cache::KeyHash hash) const {
+    return scale_to(cache::secret_half(hash), slots_.size());
+  }
+  size_t after(size_t at) const { return at + 1 == slots_.size() ? 0 : at + 1; }
+
+  // The hash's slot, or the empty one where it belongs.
+  Past& slot_for(cache::KeyHash hash) const {
+    const uint64_t fingerprint = fingerprint_of(hash);
+    size_t at = home_of(hash);
+    while (slots_[at].fingerprint_ != fingerprint && slots_[at].fingerprint_ != 0) at = after(at);
+    return slots_[at];
+  }
+
+  Past& add(cache::KeyHash hash, Past& empty);
+  void grow();
+
+  size_t max_slots_;
+  cache::PageArray<Past> slots_;
+  size_t count_ = 0;
+  uint64_t forgotten_ = 0;
+};
+
+}  // namespace dnscachesim::replay

@@ -1,0 +1,93 @@
+// Runs steps through a site's caches. Full replays and sweeps of sizes share this one loop.
+#pragma once
+
+#include <deque>
+
+#include "replay/model/node.h"
+#include "replay/model/timeline.h"
+
+namespace dnscachesim::replay {
+
+/// Hears of what happens to entries. Calls name a step of the run that is under way.
+class Observer {
+ public:
+  virtual ~Observer() = default;
+  virtual void stored(size_t /*step*/, uint32_t /*expiry*/,
+                      std::optional<uint32_t> /*replaced_expiry*/) {}
+  virtual void served(size_t /*step*/, cache::Cache& /*cache*/, cache::Handle /*entry*/) {}
+  virtual void missed(size_t /*last_step*/) {}
+  /// Only after `Simulation::report_departures`.
+  virtual void departed(size_t /*cache*/, cache::KeyHash /*hash*/) {}
+};
+
+class Simulation {
+ public:
+  Simulation(const Model& model, const CacheSpec& spec);
+
+  /// Optional, before the first run. A history lets misses be told apart by cause.
+  void use_history(History& history) { history_ = &history; }
+  void observe_with(Observer& observer) { observer_ = &observer; }
+  void report_departures();
+  void assume_ttl(uint32_t seconds) { assumed_ttl_ = seconds; }
+
+  void run(const Plan& plan) { run(plan.steps(), &plan); }
+  /// For a cache of sizes.
+  void run(const Steps& steps) { run(steps, nullptr); }
+
+  /// The step at work, counted over all runs.
+  uint64_t position() const { return steps_done_ + current_; }
+  const std::deque<Node>& nodes() const { return nodes_; }
+  Outcome outcome() const;
+
+ private:
+  // From best to worst; a lookup fares as the worst of its needed entries.
+  enum class State : uint8_t { kFresh, kDueForPrefetch, kStale, kMissing };
+
+  void run(const Steps& steps, const Plan* plan);
+  void advance_to(uint32_t second);
+  void look_up(size_t first, size_t last);
+  State check(size_t index);
+  State state_of(const Step& step, cache::Handle entry) const;
+  void note_hit(size_t index, EntryNote& note);
+  void count_cause(size_t first, size_t last);
+  void fetch(size_t first, size_t last, State state);
+  void renew(size_t index, uint32_t lifetime);
+  void store(size_t index, uint32_t expiry, cache::Handle existing);
+
+  Node& node_of(const Step& step) const { return *node_by_index_[step.cache]; }
+  cache::Handle find(size_t index) const;
+  uint32_t lifetime_of(const Step& step) const;
+  Past& past_of(const Step& step) const;
+  Moment moment(uint32_t second) const;
+
+  Model model_;
+  cache::Capacity capacity_;
+  std::deque<Node> nodes_;  // by `Step::cache`
+  std::vector<Node*> node_by_index_;
+  History* history_ = nullptr;
+  Observer* observer_ = nullptr;
+  std::optional<uint32_t> assumed_ttl_;
+
+  Steps steps_;  // these three are of the run that is under way
+  const Plan* plan_ = nullptr;
+  size_t current_ = 0;
+  uint64_t steps_done_ = 0;
+
+  // Of the lookup that is under way.
+  struct {
+    bool is_past_ttl = false;
+    bool has_changed = false;
+  } flaws_;
+  bool prefetch_is_credited_ = false;  // one entry stands for a prefetch that renews several
+
+  uint32_t now_ = 0;
+  uint64_t next_sweep_ = 0;
+  bool is_warm_ = false;
+  HitCount during_warmup_;
+  Counts counts_;
+  std::vector<HitCount> by_type_;
+  std::vector<HitCount> by_cache_;
+  Timeline timeline_;
+};
+
+}  // namespace dnscachesim::replay

@@ -1,0 +1,60 @@
+#include "replay/model/step_note.h"
+
+namespace dnscachesim::replay {
+namespace {
+
+// Of what a client acts on: signatures and the other sections may differ without a change.
+uint32_t digest_of(const wire::Answer& answer) {
+  uint64_t digest = answer.rcode;
+  for (const wire::Record& record : answer.records) {
+    if (record.section == wire::Section::kAnswer && record.type != wire::type::kRrsig)
+      digest += replay::digest_of(record);
+  }
+  return static_cast<uint32_t>(digest);
+}
+
+EntryShape shape_of(const cache::Key& key, const wire::Answer& answer) {
+  EntryShape shape{.name_bytes = static_cast<uint32_t>(key.name().size())};
+  const wire::Record* previous = nullptr;
+  for (const wire::Record& record : answer.records) {
+    const bool is_signature = record.type == wire::type::kRrsig;
+    const bool starts_rrset =
+        previous == nullptr ||
+        (!is_signature && (record.type != previous->type || record.owner != previous->owner));
+    const auto count_in = [&](EntryShape::Records& records) {
+      records.rrsets += starts_rrset ? 1 : 0;
+      records.records += 1;
+      records.data_bytes += static_cast<uint32_t>(record.data.size());
+    };
+    count_in(shape.all);
+    if (record.owner == key.name()) count_in(shape.own);
+    if (starts_rrset) previous = &record;
+  }
+  return shape;
+}
+
+}  // namespace
+
+uint64_t digest_of(const wire::Record& record) {
+  const uint64_t fields = uint64_t{record.type} << 32 | uint64_t{record.rclass} << 8 |
+                          static_cast<uint8_t>(record.section);
+  return mix_bits(mix_bits(cache::stable_hash(record.owner.bytes()) + fields) +
+                  cache::stable_hash(record.data));
+}
+
+StepNote note_for(const Plan& plan, size_t step, uint32_t zone_lifetime, const Model& model) {
+  const wire::Answer answer = plan.answer(step);
+  StepNote note{.zone_lifetime = zone_lifetime,
+                .answer_digest = model.tracks_freshness ? digest_of(answer) : 0};
+  if (model.sizes) {
+    EntryShape shape = shape_of(plan.key(step), answer);
+    shape.wire_bytes = static_cast<uint32_t>(plan.exchange(step).message().bytes().size());
+    shape.is_negative = plan.steps().steps[step].is_negative;
+    note.setting_bytes = model.sizes->setting.bytes(shape);
+    note.second_bytes = model.sizes->second.bytes(shape);
+    note.resident_bytes = model.sizes->resident.bytes(shape);
+  }
+  return note;
+}
+
+}  // namespace dnscachesim::replay

@@ -1,0 +1,153 @@
+#include "replay/replay.h"
+
+#include <fmt/core.h>
+
+#include "replay/assumed/assumed_counts.h"
+#include "replay/cautions.h"
+#include "replay/model/planner.h"
+#include "replay/verifier.h"
+
+namespace dnscachesim::replay {
+namespace {
+
+constexpr size_t kDomainsToName = 10;
+constexpr uint32_t kAssumedTtlFactor = 5;  // the other TTLs tried are so many times less and more
+constexpr uint64_t kEntriesToProjectFrom = 10'000;
+constexpr double kSecondsToProjectFrom = 300;
+
+CacheSpec sizes_only(CacheSpec spec) {
+  spec.keeps_sizes_only = true;
+  return spec;
+}
+
+struct Reference {
+  Planner planner;
+  Simulation simulation;
+
+  Reference(const Model& model, const ReplayOptions& options)
+      : planner(model, options.history_limit), simulation(model, sizes_only(options.cache)) {
+    planner.measure_sizes_in(*options.cache.layout);
+  }
+};
+
+class Replay {
+ public:
+  explicit Replay(const ReplayOptions& options)
+      : options_(options),
+        assumed_ttl_(options.traffic.assumed_ttl.value_or(kDefaultAssumedTtl)),
+        planner_(options.model, options.history_limit),
+        main_(options.model, options.cache) {
+    main_.use_history(planner_.history());
+    if (options.verify) {
+      main_.observe_with(verifier_);
+      main_.report_departures();
+    }
+    if (options.against != nullptr) {
+      CacheSpec spec = options.cache;
+      spec.layout = options.against;
+      against_.emplace(options.model, spec);
+    }
+    if (options.reference) reference_.emplace(*options.reference, options);
+  }
+
+  void consume(DemandBatch demands) {
+    if (std::exchange(is_first_batch_, false) &&
+        demands.front().event->detail != formats::Detail::kCaptured) {
+      try_other_assumed_ttls();
+    }
+    planner_.plan(demands, [&](const Plan& plan) {
+      verifier_.watch(plan);
+      main_.run(plan);
+      lifetimes_.add(plan);
+      if (against_) against_->run(plan);
+      for (Simulation& other : other_ttls_) other.run(plan.steps());
+    });
+    digest_.add(demands);
+    if (reference_) {
+      reference_->planner.plan(demands,
+                               [&](const Plan& plan) { reference_->simulation.run(plan.steps()); });
+    }
+  }
+
+  ReplayResult finish(TrafficSummary traffic) const {
+    ReplayResult result{.traffic = std::move(traffic),
+                        .digest = digest_.hex(),
+                        .lifetimes = lifetimes_.bands(),
+                        .outcome = main_.outcome(),
+                        .memory = memory_of(main_),
+                        .unused = unused_entries(main_, kDomainsToName),
+                        .history_bytes = planner_.history().bytes()};
+    require_counted_lookups(result.outcome.counts.all.lookups, options_.model, result.traffic);
+    if (against_) result.against = memory_of(*against_);
+    if (reference_) result.reference = reference_->simulation.outcome();
+    if (options_.verify) result.verified_responses = verifier_.responses();
+    if (!other_ttls_.empty() && result.traffic.assumed.ttls > 0) {
+      result.by_assumed_ttl = {{shorter_ttl(), other_ttls_.front().outcome().counts.all.rate()},
+                               {assumed_ttl_, result.outcome.counts.all.rate()},
+                               {longer_ttl(), other_ttls_.back().outcome().counts.all.rate()}};
+    }
+    add_warnings(result);
+    return result;
+  }
+
+ private:
+  uint32_t shorter_ttl() const { return assumed_ttl_ / kAssumedTtlFactor; }
+  uint32_t longer_ttl() const {
+    return std::clamp(assumed_ttl_, 1U, kLongestTtl) * kAssumedTtlFactor;
+  }
+
+  void try_other_assumed_ttls() {
+    if (options_.cache.capacity.unit == cache::Capacity::Unit::kBytes)
+      planner_.measure_sizes_in(*options_.cache.layout);
+    for (const uint32_t ttl : {shorter_ttl(), longer_ttl()}) {
+      other_ttls_.emplace_back(options_.model, sizes_only(options_.cache)).assume_ttl(ttl);
+    }
+  }
+
+  void add_warnings(ReplayResult& result) const {
+    warn_if_short(result.traffic, lifetimes_, result.warnings);
+    warn_if_forgetful(planner_.history().forgotten(), result.warnings);
+    if (!options_.cache.capacity.is_unlimited() && result.outcome.evictions == 0) {
+      result.warnings.push_back({"cache_never_full",
+                                 "The cache never filled, so this traffic does not test its "
+                                 "capacity. Use a longer capture or a smaller cache."});
+    }
+    if (against_ && (result.memory.entries < kEntriesToProjectFrom ||
+                     result.traffic.span_seconds < kSecondsToProjectFrom)) {
+      result.warnings.push_back(
+          {"too_small_to_project",
+           fmt::format("The saving rests on {} entries from {:.0f} s of traffic, which may not be "
+                       "a fleet's mix. Project from at least {} entries and {:.0f} s.",
+                       result.memory.entries, result.traffic.span_seconds, kEntriesToProjectFrom,
+                       kSecondsToProjectFrom)});
+    }
+  }
+
+  const ReplayOptions& options_;
+  uint32_t assumed_ttl_;
+  bool is_first_batch_ = true;
+  Planner planner_;
+  Simulation main_;
+  Verifier verifier_;
+  StreamDigest digest_;
+  LifetimeHistogram lifetimes_;
+  std::optional<Simulation> against_;
+  std::optional<Reference> reference_;
+  std::deque<Simulation> other_ttls_;
+};
+
+}  // namespace
+
+cache::MemoryUsage memory_of(const Simulation& simulation) {
+  cache::MemoryUsage usage;
+  for (const Node& node : simulation.nodes()) usage += node.cache().usage();
+  return usage;
+}
+
+ReplayResult replay(const ReplayOptions& options) {
+  Replay run(options);
+  return run.finish(read_demand(options.traffic, options.progress,
+                                [&](DemandBatch demands) { run.consume(demands); }));
+}
+
+}  // namespace dnscachesim::replay

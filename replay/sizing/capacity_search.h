@@ -1,0 +1,35 @@
+// Which capacities to try.
+#pragma once
+
+#include <map>
+#include <optional>
+#include <vector>
+
+#include "cache/entries.h"
+
+namespace dnscachesim::replay {
+
+/// About ten round capacities, the last of which holds `peak`.
+std::vector<uint64_t> default_limits(uint64_t peak, cache::Capacity::Unit unit);
+
+/// Closes in on the smallest capacity that reaches a hit rate, until one a tenth smaller is known
+/// not to. What it tries depends on the results alone, so neither does the answer on threads.
+class CapacitySearch {
+ public:
+  /// A cache with room for `peak` never fills.
+  CapacitySearch(double target, uint64_t peak) : target_(target), peak_(peak) {}
+
+  void record(uint64_t limit, double hit_rate) { rates_[limit] = hit_rate; }
+  /// Empty when the search is over.
+  std::vector<uint64_t> next_limits();
+  /// The smallest that has reached the target so far.
+  std::optional<uint64_t> best() const;
+
+ private:
+  double target_;
+  uint64_t peak_;
+  std::map<uint64_t, double> rates_{{0, 0.0}};
+  int rounds_ = 0;
+};
+
+}  // namespace dnscachesim::replay

@@ -1,0 +1,73 @@
+#include "replay/sizing/sizing_cautions.h"
+
+#include <fmt/core.h>
+
+#include "replay/cautions.h"
+
+namespace dnscachesim::replay {
+namespace {
+
+// A sample's cache behaves like the whole one only from about these sizes.
+constexpr double kLeastSampledKeys = 1000;
+constexpr uint64_t kLeastSampledEntries = 50;
+
+Warning out_of_reach(double target, const SizePoint& ceiling) {
+  const Counts& counts = ceiling.outcome.counts;
+  const auto percent = [&](MissCause cause) {
+    return 100 * share_of(counts.misses_by(cause), counts.all.lookups);
+  };
+  return {"target_out_of_reach",
+          fmt::format("No cache reaches {:.4g}% on this traffic: an unlimited one stops at "
+                      "{:.1f}%. Of all lookups, {:.1f}% ask for a name for the first time, {:.1f}% "
+                      "come after expiry and {:.1f}% cannot be cached. Only the second kind can be "
+                      "helped, by --prefetch, --serve-stale or --min-ttl.",
+                      100 * target, 100 * ceiling.hit_rate(), percent(MissCause::kFirstSeen),
+                      percent(MissCause::kExpired), percent(MissCause::kUncacheable))};
+}
+
+void warn_about_sample(const Sampler& sampler, const Model& model, const VariantResult& variant,
+                       std::vector<Warning>& warnings) {
+  uint64_t fewest_entries = variant.ceiling.outcome.entries;
+  for (const Curve& curve : variant.curves) {
+    if (!curve.points.empty())
+      fewest_entries = std::min(fewest_entries, curve.points.front().outcome.entries);
+  }
+  if (sampler.keys_drawn() < kLeastSampledKeys ||
+      sampler.scaled_down(fewest_entries) < kLeastSampledEntries) {
+    warnings.push_back(
+        {"small_sample",
+         fmt::format("The sample has about {:.0f} keys, and its smallest cache {} entries, so it "
+                     "can be off by more than the stated error. Use a larger --sample, or none.",
+                     sampler.keys_drawn(), sampler.scaled_down(fewest_entries))});
+  }
+  if (model.storage != Storage::kMessages) {
+    warnings.push_back(
+        {"sample_splits_rrsets",
+         "This resolver shares RRsets between questions, and a sample of questions shares fewer. "
+         "Hit rates come out low and sizes high; leave out --sample for figures to act on."});
+  }
+}
+
+}  // namespace
+
+std::vector<Warning> sizing_warnings(const SizingOptions& options, const SizingResult& result,
+                                     const Recording& recording) {
+  std::vector<Warning> warnings;
+  const VariantResult& variant = result.variants.front();
+  if (variant.target_is_out_of_reach)
+    warnings.push_back(out_of_reach(options.target.value_or(0), variant.ceiling));
+  warn_if_short(result.traffic, recording.lifetimes(), warnings);
+  warn_if_forgetful(recording.forgotten(), warnings);
+
+  const Curve* best = variant.best_curve();
+  if (best != nullptr && best->recommended && was_still_filling(best->recommended->outcome)) {
+    warnings.push_back({"cache_still_filling",
+                        "The recommended cache was still filling when the capture ended, so longer "
+                        "traffic will want a larger one. Capture for longer."});
+  }
+  if (const auto& sampler = recording.sampler())
+    warn_about_sample(*sampler, recording.model(), variant, warnings);
+  return warnings;
+}
+
+}  // namespace dnscachesim::replay
