@@ -1,7 +1,5 @@
 #include "replay/demand_survey.h"
 
-#include <fmt/core.h>
-
 #include <numeric>
 
 #include "replay/model/outcome.h"
@@ -24,19 +22,6 @@ TrafficSummary read_demand(const TrafficOptions& options, const ProgressListener
   TrafficSummary summary = traffic.finish();
   summary.require_lookups();
   return summary;
-}
-
-void StreamDigest::add(DemandBatch demands) {
-  for (const Demand& demand : demands) {
-    const wire::Message& response = demand.event->message;
-    const uint64_t facts =
-        uint64_t{demand.second} << 32 | uint64_t{response.qtype()} << 16 | response.bytes().size();
-    state_ = mix_bits(state_ + facts) ^ cache::stable_hash(response.qname().bytes());
-  }
-}
-
-std::string StreamDigest::hex() const {
-  return fmt::format("{:016x}", state_);
 }
 
 void LifetimeHistogram::add(const Plan& plan) {

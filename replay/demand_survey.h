@@ -17,16 +17,6 @@ using ProgressListener = std::function<void(uint64_t done, std::optional<double>
 TrafficSummary read_demand(const TrafficOptions& options, const ProgressListener& progress,
                            const std::function<void(DemandBatch)>& consume);
 
-/// Identifies a stream of lookups by their seconds, questions and response sizes.
-class StreamDigest {
- public:
-  void add(DemandBatch demands);
-  std::string hex() const;
-
- private:
-  uint64_t state_ = 0;
-};
-
 /// How long the answers to lookups may be cached.
 class LifetimeHistogram {
  public:

@@ -2,7 +2,6 @@
 
 #include <fmt/core.h>
 
-#include "replay/assumed/assumed_counts.h"
 #include "replay/cautions.h"
 #include "replay/model/planner.h"
 #include "replay/verifier.h"
@@ -34,7 +33,7 @@ class Replay {
  public:
   explicit Replay(const ReplayOptions& options)
       : options_(options),
-        assumed_ttl_(options.traffic.assumed_ttl.value_or(kDefaultAssumedTtl)),
+        assumed_ttl_(options.traffic.assumed_ttl.value_or(300)),
         planner_(options.model, options.history_limit),
         main_(options.model, options.cache) {
     main_.use_history(planner_.history());
@@ -62,7 +61,6 @@ class Replay {
       if (against_) against_->run(plan);
       for (Simulation& other : other_ttls_) other.run(plan.steps());
     });
-    digest_.add(demands);
     if (reference_) {
       reference_->planner.plan(demands,
                                [&](const Plan& plan) { reference_->simulation.run(plan.steps()); });
@@ -71,7 +69,6 @@ class Replay {
 
   ReplayResult finish(TrafficSummary traffic) const {
     ReplayResult result{.traffic = std::move(traffic),
-                        .digest = digest_.hex(),
                         .lifetimes = lifetimes_.bands(),
                         .outcome = main_.outcome(),
                         .memory = memory_of(main_),
@@ -129,7 +126,6 @@ class Replay {
   Planner planner_;
   Simulation main_;
   Verifier verifier_;
-  StreamDigest digest_;
   LifetimeHistogram lifetimes_;
   std::optional<Simulation> against_;
   std::optional<Reference> reference_;

@@ -24,7 +24,6 @@ struct AssumedTtlOutcome {
 
 struct ReplayResult {
   TrafficSummary traffic;
-  std::string digest;
   std::vector<LifetimeHistogram::Band> lifetimes;
   Outcome outcome;
   cache::MemoryUsage memory;  ///< of all nodes

@@ -2,6 +2,17 @@
 
 namespace dnscachesim::cache {
 
+std::array<std::pair<std::string_view, uint64_t>, 8> Breakdown::parts() const {
+  return {{{"keys", keys},
+           {"record_data", record_data},
+           {"record_overhead", record_overhead},
+           {"entry_overhead", entry_overhead},
+           {"spare_capacity", spare_capacity},
+           {"index", index},
+           {"policy", policy},
+           {"rounding", rounding}}};
+}
+
 Breakdown& Breakdown::operator+=(const Breakdown& other) {
   keys += other.keys;
   record_data += other.record_data;

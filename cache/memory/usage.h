@@ -1,8 +1,10 @@
 // What a cache's memory is spent on. docs/cache-model.md defines the figures.
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <map>
+#include <string_view>
 
 namespace dnscachesim::cache {
 
@@ -22,6 +24,8 @@ struct Breakdown {
     return keys + record_data + record_overhead + entry_overhead + spare_capacity + index + policy +
            rounding;
   }
+  /// Each part under its name in reports.
+  std::array<std::pair<std::string_view, uint64_t>, 8> parts() const;
   Breakdown& operator+=(const Breakdown& other);
 };
 

@@ -6,9 +6,9 @@ std::vector<std::unique_ptr<Command>> make_commands() {
   std::vector<std::unique_ptr<Command>> commands;
   commands.push_back(make_inspect_command());
 
-  // commands.push_back(make_replay_command());
+  commands.push_back(make_replay_command());
 
-  // commands.push_back(make_size_command());
+  commands.push_back(make_size_command());
 
   commands.push_back(make_layouts_command());
 

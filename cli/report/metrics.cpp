@@ -40,6 +40,34 @@ constexpr Metric kMetrics[] = {
     {"hit_rate", "Hit rate", kShare, kHigher},
     {"miss_causes", "Misses by cause", kCount, kLower},
     {"upstream_fetches", "Upstream fetches", kCount, kLower},
+    {"upstream_fetches_per_second", "Fetches", kPerSecond, kLower},
+    {"hit_rate_error", "Error (95%)", kShare},
+    {"logged_hit_rate", "Hit rate in the log", kShare},
+    {"evictions", "Evictions", kCount},
+    {"verified_responses", "Responses verified", kCount},
+    {"lifetimes", "Lookups by TTL", kCount},
+    {"second", "Time from the start", kSeconds},
+    {"assumed_ttl", "Assumed TTL", kSeconds},
+    {"share", "Share", kShare},
+    {"goal", "Goal", kShare},
+
+    // What if
+    {"prefetches", "Prefetches", kCount},
+    {"unused_prefetches", "Prefetches never used", kCount, kLower},
+    {"fresh_hits", "Fresh hits", kCount, kHigher},
+    {"stale_hits", "Stale hits", kCount},
+    {"stale_bytes", "Held for stale answers", kBytes},
+    {"served_past_ttl", "Served past the TTL", kShare, kLower},
+    {"served_changed", "Served though changed", kShare, kLower},
+    {"hits_gained", "Hits", kCount},
+    {"hit_rate_gained", "Hit rate", kPoints},
+    {"extra_upstream_fetches", "Extra fetches", kCount},
+    {"extra_bytes", "Extra memory", kBytes},
+    {"entries_ratio", "Entries", kRatio},
+
+    // Nodes
+    {"duplicated_entries", "Duplicated entries", kCount, kLower},
+    {"load_skew", "Busiest over mean", kRatio, kLower},
 
     // Memory
     {"capacity", "Capacity", kCount},
@@ -51,6 +79,17 @@ constexpr Metric kMetrics[] = {
     {"bytes_per_entry", "Bytes per entry", kEntryBytes, kLower},
     {"breakdown", "Allocated by part", kBytes, kLower},
     {"savings.bytes_per_entry", "Saved per entry", kEntryBytes, kHigher},
+    {"requested_bytes", "Requested", kBytes, kLower},
+    {"memory_limit", "Limit", kBytes},
+    {"peak_live_entries", "Peak of live entries", kCount},
+    {"breakdown_per_entry", "Bytes per entry by part", kEntryBytes},
+    {"against_bytes_per_entry", "Bytes per entry before", kEntryBytes},
+    {"modelled_setting_bytes", "By its own count", kBytes, kLower},
+    {"modelled_cache_bytes", "Resident (modelled)", kBytes, kLower},
+    {"modelled_process_bytes", "Whole process", kBytes, kLower},
+    {"history_bytes", "History of keys", kBytes},
+    {"fleet_entries", "Entries in the fleet", kCount},
+    {"fleet_allocated_bytes", "Allocated across the fleet", kDecimalBytes, kLower},
     {"fleet_bytes", "Saved across the fleet", kDecimalBytes, kHigher},
 
     // Layouts

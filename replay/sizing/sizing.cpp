@@ -122,14 +122,11 @@ SizingResult size_cache(const SizingOptions& options) {
     recordings.emplace_back(variant.model, *options.layout, options.sample,
                             options.history_limit / options.variants.size());
   }
-  StreamDigest digest;
   SizingResult result;
   result.traffic = read_demand(options.traffic, options.reading_progress, [&](DemandBatch demands) {
     for (Recording& recording : recordings) recording.add(demands);
-    digest.add(demands);
   });
   for (Recording& recording : recordings) recording.close();
-  result.digest = digest.hex();
   result.lifetimes = recordings.front().lifetimes().bands();
 
   const std::atomic<bool>* stop = result.traffic.partial ? nullptr : options.traffic.stop;

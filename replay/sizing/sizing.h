@@ -22,7 +22,7 @@ struct SizingOptions {
   unsigned jobs = 1;
   uint64_t history_limit = History::kDefaultLimit;
   ProgressListener reading_progress;
-  ProgressListener sweep_progress;  ///< counts runs; called from any thread
+  ProgressListener sweep_progress;  ///< counts runs; called from any thread, one at a time
 };
 
 struct Curve {
@@ -46,7 +46,6 @@ struct VariantResult {
 
 struct SizingResult {
   TrafficSummary traffic;
-  std::string digest;
   std::vector<LifetimeHistogram::Band> lifetimes;
   std::vector<VariantResult> variants;
   std::vector<Warning> warnings;  ///< beyond those of the traffic
