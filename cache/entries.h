@@ -63,8 +63,8 @@ class Entries {
 
   /// Fetches the header, the node and the start of the body.
   void prefetch(Handle entry) const {
-    __builtin_prefetch(arena_.address(entry));
-    __builtin_prefetch(arena_.address(entry) + 48);
+    prefetch_line(arena_.address(entry));
+    prefetch_line(arena_.address(entry) + 48);
   }
 
  private:

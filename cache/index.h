@@ -63,7 +63,7 @@ class Index {
   uint64_t capacity() const { return buckets_.size() * kHandlesPerBucket; }
   const Pages& pages() const { return buckets_.pages(); }
 
-  void prefetch(KeyHash hash) const { __builtin_prefetch(&buckets_[home_of(hash)]); }
+  void prefetch(KeyHash hash) const { prefetch_line(&buckets_[home_of(hash)]); }
 
   template <typename Predicate>
   Handle find(KeyHash hash, Predicate is_wanted) const {

@@ -10,6 +10,7 @@
 #include <vector>
 
 #include "cache/memory/pages.h"
+#include "cache/wire/prefetch.h"
 
 namespace dnscachesim::cache {
 
@@ -94,7 +95,7 @@ class Arena {
     for (uint32_t offset = 0; offset < segments_[segment].used;) {
       const auto block = static_cast<Handle>(segment << kOffsetBits | offset / kUnit);
       const bool is_free = class_of(block) == kFreeMark;
-      __builtin_prefetch(address(block) + 1024);
+      prefetch_line(address(block) + 1024);
       offset += size_of(is_free ? as_free(block).size_class : class_of(block));
       visit(block, is_free);
     }

@@ -6,6 +6,7 @@
 #include "cache/key.h"
 #include "cache/memory/pages.h"
 #include "cache/split_mix.h"
+#include "cache/wire/prefetch.h"
 
 namespace dnscachesim::cache {
 
@@ -41,7 +42,7 @@ class FrequencySketch {
     return static_cast<unsigned>(least);
   }
 
-  void prefetch(KeyHash hash) const { __builtin_prefetch(&line_of(hash)); }
+  void prefetch(KeyHash hash) const { prefetch_line(&line_of(hash)); }
   const Pages& pages() const { return lines_.pages(); }
 
  private:

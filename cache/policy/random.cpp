@@ -28,7 +28,7 @@ class Random final : public Policy {
     // A full cache keeps its size, so the coming draws are known and their victims can be fetched.
     SplitMix coming = numbers_;
     entries().prefetch(members_[coming.below(count_)]);
-    __builtin_prefetch(&members_[coming.below(count_)]);
+    prefetch_line(&members_[coming.below(count_)]);
     remove(entry);
     return victim(entry);
   }

@@ -4,6 +4,7 @@
 #include "cache/key.h"
 #include "cache/memory/pages.h"
 #include "cache/split_mix.h"
+#include "cache/wire/prefetch.h"
 
 namespace dnscachesim::replay {
 
@@ -62,8 +63,8 @@ class History {
 
   void prefetch(cache::KeyHash hash) const {
     const Past* home = &slots_[home_of(hash)];
-    __builtin_prefetch(home);
-    __builtin_prefetch(home + 4);
+    prefetch_line(home);
+    prefetch_line(home + 4);
   }
 
   /// Valid until the next call.

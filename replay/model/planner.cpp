@@ -22,12 +22,12 @@ bool has_extra_second(Expiry expiry, const formats::Event& event) {
 void prefetch_ahead(DemandBatch demands, size_t current) {
   constexpr size_t kDistance = 8;
   if (current + 2 * kDistance >= demands.size()) return;
-  __builtin_prefetch(demands[current + 2 * kDistance].event);
-  __builtin_prefetch(&demands[current + 2 * kDistance].event->transport);
+  prefetch_line(demands[current + 2 * kDistance].event);
+  prefetch_line(&demands[current + 2 * kDistance].event->transport);
   const uint8_t* question =
       demands[current + kDistance].event->message.bytes().data() + wire::kHeaderSize;
-  __builtin_prefetch(question);
-  __builtin_prefetch(question + 64);
+  prefetch_line(question);
+  prefetch_line(question + 64);
 }
 
 // Where the RRset leads, if it is a CNAME that the question follows.
