@@ -1,7 +1,13 @@
 pkg_check_modules(jemalloc REQUIRED IMPORTED_TARGET GLOBAL jemalloc)
 find_path(XXHASH_INCLUDE_DIR xxhash.h REQUIRED)
 
-file(GLOB sources CONFIGURE_DEPENDS *.cpp layout/*.cpp layout/ladder/*.cpp memory/*.cpp policy/*.cpp)
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
+list(FILTER sources EXCLUDE REGEX "/cache/wire/[^/]+$")
 dnscachesim_layer(cache ${sources})
 target_include_directories(dnscachesim_cache SYSTEM PUBLIC $<BUILD_INTERFACE:${XXHASH_INCLUDE_DIR}>)
-target_link_libraries(dnscachesim_cache PUBLIC dnscachesim_wire PRIVATE PkgConfig::jemalloc)
+target_link_libraries(
+  dnscachesim_cache
+  PUBLIC dnscachesim_wire
+  PRIVATE $<BUILD_INTERFACE:PkgConfig::jemalloc> $<INSTALL_INTERFACE:dnscachesim::internal_jemalloc>)
+
+add_subdirectory(api)

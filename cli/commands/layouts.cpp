@@ -1,5 +1,8 @@
+#include <fmt/format.h>
+
 #include "cache/policy/policy.h"
 #include "cli/commands/commands.h"
+#include "cli/commands/input_flags.h"
 #include "cli/commands/layouts_report.h"
 #include "cli/system/interrupt.h"
 #include "cli/system/progress.h"
@@ -8,6 +11,7 @@ namespace dnscachesim::cli {
 namespace {
 
 constexpr uint64_t kDefaultEntries = 250'000;
+constexpr uint64_t kFewEntries = 20'000;
 
 // Five samples a side let `compare` find a difference. Large runs take fewer, to stay short.
 uint32_t default_repeats(uint64_t entries) {
@@ -37,6 +41,7 @@ class LayoutsCommand final : public Command {
   }
 
   void declare(Options& options) override {
+    input_.declare(options);
     options.group("Measurement");
     options.list("--layout", study_.layouts, types::choice(names_of(cache::layouts())),
                  "Layouts to measure, in this order (default: all)");
@@ -58,7 +63,9 @@ class LayoutsCommand final : public Command {
     choose_layouts();
     Report& report = session.report();
     const std::unique_ptr<replay::AnswerSet> answers =
-        replay::standard_mix(entries_.value_or(kDefaultEntries), study_.seed);
+        input_.has_input() ? read_answers(session)
+                           : replay::standard_mix(entries_.value_or(kDefaultEntries), study_.seed);
+    describe_answers(*answers, report);
     study_.repeats = repeats_.value_or(default_repeats(answers->size()));
     record_settings(report["settings"]);
     const std::vector<replay::LayoutFigures> layouts = measure(*answers);
@@ -67,6 +74,32 @@ class LayoutsCommand final : public Command {
   }
 
  private:
+  std::unique_ptr<replay::AnswerSet> read_answers(Session& session) const {
+    auto answers = std::make_unique<replay::DistinctAnswers>(entries_.value_or(UINT64_MAX));
+    const replay::TrafficOptions traffic = input_.resolve(session);
+    const replay::TrafficSummary summary =
+        read_traffic(traffic, "Reading", [&](replay::DemandBatch batch) { answers->add(batch); });
+    summary.require_lookups();
+    if (answers->size() == 0) {
+      throw std::runtime_error((traffic.inputs.empty() ? traffic.interface : traffic.inputs[0]) +
+                               ": no response may be cached, so there is nothing to store");
+    }
+    report_input(summary, session.report());
+    return answers;
+  }
+
+  void describe_answers(replay::AnswerSet& answers, Report& report) const {
+    Value& input = report["input"];
+    input["workload"] = input_.has_input() ? "distinct answers" : "standard mix";
+    input["entries"] = answers.size();
+    input["digest"] = fmt::format("{:016x}", answers.digest());
+    if (answers.size() >= kFewEntries) return;
+    report.warn({"few_entries",
+                 fmt::format("with only {} entries, resident bytes are swollen by part-used pages "
+                             "and lookups never leave the processor's cache; allocated bytes hold",
+                             show(answers.size(), Unit::kCount))});
+  }
+
   void choose_layouts() {
     std::vector<std::string> chosen;
     for (const std::string& name : study_.layouts) {
@@ -96,6 +129,7 @@ class LayoutsCommand final : public Command {
     return study_layouts(answers, study);
   }
 
+  InputFlags input_;
   replay::StudySettings study_;
   std::optional<uint64_t> entries_;
   std::optional<uint32_t> repeats_;

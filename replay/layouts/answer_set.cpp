@@ -2,7 +2,6 @@
 
 #include <stdexcept>
 
-#include "cache/hash_table.h"
 #include "cache/rules.h"
 #include "replay/workload/mix.h"
 
@@ -21,56 +20,38 @@ class StandardMix final : public AnswerSet {
   Mix mix_;
 };
 
-class CapturedAnswers final : public AnswerSet {
- public:
-  explicit CapturedAnswers(uint64_t most) : most_(most) {}
-
-  uint64_t size() const override { return responses_.size(); }
-  Bytes response(uint64_t number) override { return as_bytes(responses_[number]); }
-
-  void offer(const wire::Message& response) {
-    if (response.has_flag(wire::flag::kTruncated)) return;
-    storable_.assign(response.bytes());
-    if (storable_.lifetime() == 0) return;
-    cache::KeyBuffer buffer;
-    const cache::KeyHash hash = cache::Key::encode(storable_.key_fields(), buffer.data()).hash();
-    if (Place* place = places_.find(hash)) {
-      if (place->has_dnssec || !storable_.has_dnssec()) return;
-      place->has_dnssec = true;
-      responses_[place->number] = as_text(response.bytes());
-    } else if (size() < most_) {
-      places_[hash] = {size(), storable_.has_dnssec()};
-      responses_.emplace_back(as_text(response.bytes()));
-    }
-  }
-
- private:
-  struct Place {
-    uint64_t number;
-    bool has_dnssec;
-  };
-
-  uint64_t most_;
-  StorableAnswer storable_;
-  cache::HashTable<Place> places_;
-  std::vector<std::string> responses_;
-};
-
 }  // namespace
+
+uint64_t AnswerSet::digest() {
+  uint64_t digest = 0;
+  for (uint64_t number = 0; number < size(); ++number) {
+    digest = mix_bits(digest + cache::stable_hash(response(number)));
+  }
+  return digest;
+}
 
 std::unique_ptr<AnswerSet> standard_mix(uint64_t entries, uint64_t seed) {
   return std::make_unique<StandardMix>(entries, seed);
 }
 
-std::unique_ptr<AnswerSet> distinct_answers(Traffic& traffic, uint64_t most,
-                                            const std::function<void(uint64_t)>& on_batch) {
-  auto answers = std::make_unique<CapturedAnswers>(most);
-  uint64_t lookups = 0;
-  for (DemandBatch batch = traffic.next(); !batch.empty(); batch = traffic.next()) {
-    for (const Demand& demand : batch) answers->offer(demand.event->message);
-    on_batch(lookups += batch.size());
+void DistinctAnswers::add(DemandBatch batch) {
+  for (const Demand& demand : batch) offer(demand.event->message);
+}
+
+void DistinctAnswers::offer(const wire::Message& response) {
+  if (response.has_flag(wire::flag::kTruncated)) return;
+  storable_.assign(response.bytes());
+  if (storable_.lifetime() == 0) return;
+  cache::KeyBuffer buffer;
+  const cache::KeyHash hash = cache::Key::encode(storable_.key_fields(), buffer.data()).hash();
+  if (Place* place = places_.find(hash)) {
+    if (place->has_dnssec || !storable_.has_dnssec()) return;
+    place->has_dnssec = true;
+    responses_[place->number] = as_text(response.bytes());
+  } else if (size() < most_keys_) {
+    places_[hash] = {size(), storable_.has_dnssec()};
+    responses_.emplace_back(as_text(response.bytes()));
   }
-  return answers;
 }
 
 void StorableAnswer::assign(Bytes response) {

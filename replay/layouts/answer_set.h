@@ -1,12 +1,11 @@
 // The answers that the layouts are filled with.
 #pragma once
 
-#include <functional>
 #include <memory>
 
-#include "cache/key.h"
+#include "cache/hash_table.h"
 #include "cache/wire/answer.h"
-#include "replay/traffic/traffic.h"
+#include "replay/traffic/demand.h"
 
 namespace dnscachesim::replay {
 
@@ -18,15 +17,13 @@ class AnswerSet {
   virtual uint64_t size() const = 0;
   /// Valid until the next call.
   virtual Bytes response(uint64_t number) = 0;
+
+  /// Of all the responses, to tell whether two results are of the same answers.
+  uint64_t digest();
 };
 
 /// Makes each response when it is asked for, so it holds none.
 std::unique_ptr<AnswerSet> standard_mix(uint64_t entries, uint64_t seed);
-
-/// The first whole, cacheable response under each key, or the first with DNSSEC records if there
-/// is one, for at most `most` keys. `on_batch` hears how many lookups have been read.
-std::unique_ptr<AnswerSet> distinct_answers(Traffic& traffic, uint64_t most,
-                                            const std::function<void(uint64_t)>& on_batch);
 
 /// A response as the default model would store it. Reused from one response to the next.
 class StorableAnswer {
@@ -51,6 +48,31 @@ class StorableAnswer {
   wire::Answer answer_;
   uint32_t lifetime_ = 0;
   bool has_dnssec_ = false;
+};
+
+/// Of a capture: the first whole, cacheable response under each key, or the first with DNSSEC
+/// records if there is one.
+class DistinctAnswers final : public AnswerSet {
+ public:
+  explicit DistinctAnswers(uint64_t most_keys) : most_keys_(most_keys) {}
+
+  void add(DemandBatch batch);
+
+  uint64_t size() const override { return responses_.size(); }
+  Bytes response(uint64_t number) override { return as_bytes(responses_[number]); }
+
+ private:
+  struct Place {
+    uint64_t number;
+    bool has_dnssec;
+  };
+
+  void offer(const wire::Message& response);
+
+  uint64_t most_keys_;
+  StorableAnswer storable_;
+  cache::HashTable<Place> places_;
+  std::vector<std::string> responses_;
 };
 
 /// For bytes that are known to be well formed; throws `std::logic_error` if they are not.

@@ -1,6 +1,9 @@
 // Fills each layout with the same answers, and measures its memory and speed.
 #pragma once
 
+#include <atomic>
+#include <functional>
+
 #include "cache/memory/usage.h"
 #include "replay/layouts/answer_set.h"
 
