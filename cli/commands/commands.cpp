@@ -18,7 +18,7 @@ std::vector<std::unique_ptr<Command>> make_commands() {
 
   commands.push_back(make_generate_command());
 
-  // commands.push_back(make_convert_command());
+  commands.push_back(make_convert_command());
   return commands;
 }
 

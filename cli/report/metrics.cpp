@@ -116,6 +116,8 @@ constexpr Metric kMetrics[] = {
     {"published.lookup_ns", "Published", kNanoseconds},
 
     // Written captures
+    {"sampled_out", "Outside the sample", kCount},
+    {"not_anonymized", "Could not be anonymized", kCount},
     {"file_bytes", "File size", kBytes},
 
     // Fleet
