@@ -33,7 +33,7 @@ class Replay {
  public:
   explicit Replay(const ReplayOptions& options)
       : options_(options),
-        assumed_ttl_(options.traffic.assumed_ttl.value_or(300)),
+        assumed_ttl_(options.traffic.assumed_ttl.value_or(kDefaultAssumedTtl)),
         planner_(options.model, options.history_limit),
         main_(options.model, options.cache) {
     main_.use_history(planner_.history());

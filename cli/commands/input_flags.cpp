@@ -52,6 +52,8 @@ void record_settings(const replay::TrafficOptions& traffic, Value& settings) {
   record_bound("since", traffic.since, settings);
   record_bound("until", traffic.until, settings);
   if (traffic.limit) settings["limit"] = traffic.limit;
+  if (!traffic.answers_from.empty()) settings["answers_from"] = traffic.answers_from;
+  if (traffic.assumed_ttl) settings["assume_ttl"] = traffic.assumed_ttl;
   if (traffic.strict) settings["strict"] = true;
 }
 
@@ -146,6 +148,17 @@ void report_input(const replay::TrafficSummary& summary, Report& report) {
   input["span_seconds"] = summary.span_seconds;
   input["lookups_per_second"] = static_cast<double>(summary.lookups) / summary.span_seconds;
   input["digest"] = fmt::format("{:016x}", summary.digest);
+  if (const replay::AssumedCounts& assumed = summary.assumed;
+      assumed.learned + assumed.ttls + assumed.records > 0) {
+    input["lookups_with_learned_answer"] = assumed.learned;
+    input["lookups_with_assumed_ttl"] = assumed.ttls;
+    input["lookups_with_assumed_records"] = assumed.records;
+    if (assumed.ttls > 0) input["assumed_ttl"] = assumed.ttl_seconds;
+  }
+  if (summary.logged_hits + summary.logged_misses > 0) {
+    input["logged_hits"] = summary.logged_hits;
+    input["logged_misses"] = summary.logged_misses;
+  }
   report.warn_all(summary.warnings);
 }
 
@@ -157,7 +170,10 @@ Facts input_facts(const Report& report) {
            "span_seconds",
            "lookups_per_second",
            "queries",
-           "responses"}};
+           "responses",
+           "lookups_with_learned_answer",
+           "lookups_with_assumed_ttl",
+           "lookups_with_assumed_records"}};
 }
 
 }  // namespace dnscachesim::cli
