@@ -14,7 +14,7 @@ std::vector<std::unique_ptr<Command>> make_commands() {
 
   commands.push_back(make_compare_command());
 
-  // commands.push_back(make_fleet_command());
+  commands.push_back(make_fleet_command());
 
   commands.push_back(make_generate_command());
 

@@ -127,6 +127,26 @@ constexpr Metric kMetrics[] = {
 
     // Fleet
     {"saved_bytes", "Saved", kDecimalBytes, kHigher},
+    {"saved_bytes_low", "Low end", kDecimalBytes, kHigher, kSampled},
+    {"saved_bytes_high", "High end", kDecimalBytes, kHigher, kSampled},
+    {"saved_bytes_when_full", "If caches were full", kDecimalBytes, kHigher},
+    {"saved_share", "Share saved", kShare, kHigher},
+    {"instances", "Instances", kCount},
+    {"entries_when_full", "Entries when full", kCount},
+    {"occupancy", "Occupancy", kShare},
+    {"before_bytes", "Before", kDecimalBytes},
+    {"after_bytes", "After", kDecimalBytes},
+    {"overhead_bytes", "Outside the caches", kDecimalBytes},
+    {"process_before_bytes", "Processes before", kDecimalBytes, kNeither, kSampled},
+    {"process_after_bytes", "Processes after", kDecimalBytes, kNeither, kSampled},
+    {"process_saved_share", "Share of the processes", kShare, kHigher, kSampled},
+    {"fleet.servers", "Servers", kNone},
+    {"cost", "Cost", kNone},
+    {"input_bytes", "Size", kBytes},
+    {"entries_before", "Entries before", kCount},
+    {"hit_rate_before", "Hit rate before", kShare},
+    {"upstream_avoided_per_second", "Upstream avoided", kPerSecond, kHigher},
+    {"upstream_avoided_share", "Share of upstream", kShare, kHigher},
 };
 
 const Metric* own_row(std::string_view path) {

@@ -1,0 +1,36 @@
+// What entries cost in memory, and how that is known.
+#pragma once
+
+#include <optional>
+#include <string>
+
+#include "cache/cache.h"
+
+namespace dnscachesim::replay {
+
+/// In bytes, of one entry or of many.
+struct Memory {
+  double allocated = 0;
+  std::optional<double> resident;  ///< empty if nobody measured it
+
+  Memory times(double factor) const {
+    return {allocated * factor, resident ? std::optional(*resident * factor) : std::nullopt};
+  }
+};
+
+Memory memory_in(const cache::MemoryUsage& usage);
+
+/// One side of a change: a layout that is to be measured, or bytes that the user has stated.
+struct Footprint {
+  std::string name;
+  const cache::LayoutInfo* layout = nullptr;
+  Memory per_entry;  ///< if there is no layout
+};
+
+constexpr uint64_t kStandardMixEntries = 250'000;
+
+/// Per entry, in a full cache of `kStandardMixEntries` entries of the standard mix.
+Memory measure_on_standard_mix(const cache::LayoutInfo& layout,
+                               const cache::Cache::MakePolicy& policy);
+
+}  // namespace dnscachesim::replay
