@@ -35,6 +35,18 @@ size_t Cache::block_size(size_t body_size, size_t alignment) const {
   return align_up(sizeof(EntryHeader) + node_size_, alignment) + align_up(body_size, alignment);
 }
 
+// A prefetch waits for its address to be translated. Only in tight loops do those waits overlap.
+void Cache::prefetch(std::span<const KeyHash> hashes, Handle* likely) const {
+  if (size() == 0) {
+    std::fill_n(likely, hashes.size(), kNoHandle);
+    return;
+  }
+  for (const KeyHash hash : hashes) index_.prefetch(hash);
+  for (size_t i = 0; i < hashes.size(); ++i) likely[i] = index_.likely(hashes[i]);
+  for (size_t i = 0; i < hashes.size(); ++i) entries_.prefetch(likely[i]);
+  policy_->prefetch(hashes, {likely, hashes.size()});
+}
+
 uint64_t Cache::used() const {
   if (capacity_.unit == Unit::kEntries) return size();
   return capacity_.unit == Unit::kBytes ? allocated_bytes() : weight_;

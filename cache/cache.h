@@ -27,13 +27,10 @@ class Cache {
   Cache& operator=(const Cache&) = delete;
   ~Cache();
 
-  /// To hide memory latency, call the first for a few dozen keys, then the second, then `find`.
+  /// Fetches what looking these few dozen keys up will touch, and writes a guess at each one's
+  /// entry to `likely`.
+  void prefetch(std::span<const KeyHash> hashes, Handle* likely) const;
   void prefetch_bucket(KeyHash hash) const { index_.prefetch(hash); }
-  void prefetch_entry(KeyHash hash) const {
-    const Handle likely = index_.find(hash, [](Handle) { return true; });
-    if (likely != kNoHandle) entries_.prefetch(likely);
-    policy_->prefetch(hash, likely != kNoHandle);
-  }
 
   /// Finds expired entries too, and tells the policy nothing.
   Handle find(const Key& key) const {

@@ -61,10 +61,10 @@ class Entries {
   /// What the charges of all entries may add up to at present.
   uint64_t room() const { return room_; }
 
-  /// Fetches the header, the node and the start of the body.
+  /// Fetches the header, the node and the start of the body. `entry` may be none.
   void prefetch(Handle entry) const {
     prefetch_line(arena_.address(entry));
-    prefetch_line(arena_.address(entry) + 48);
+    prefetch_line(arena_.address(entry) + 44);
   }
 
  private:

@@ -79,6 +79,15 @@ class Index {
     return kNoHandle;
   }
 
+  /// A guess at what `find` will give, from the home bucket alone: some handle, or none.
+  Handle likely(KeyHash hash) const {
+    const Bucket& bucket = buckets_[home_of(hash)];
+    const unsigned slots = bucket.slots_with(tag_of(hash));
+    const Handle first = bucket.handles[std::countr_zero(slots | 1U << (Bucket::kSlots - 1))];
+    prefetch_line(&bucket + size_t{slots == 0} * size_t{bucket.passed != 0});
+    return first * Handle{slots != 0};
+  }
+
   /// The index must hold fewer than `capacity` handles.
   void insert(KeyHash hash, Handle handle) {
     for (size_t at = home_of(hash);; at = after(at)) {

@@ -33,7 +33,7 @@ uint64_t stable_hash(Bytes bytes) {
   return XXH3_64bits(bytes.data(), bytes.size());
 }
 
-Key Key::encode(const KeyFields& fields, uint8_t* out) {
+void Key::assign(const KeyFields& fields, uint8_t* out) {
   const size_t name_size = wire::fold_case(fields.name, out).size();
   uint8_t* end = out + name_size;
   if (fields.type < kLongForm && fields.rclass == wire::kClassIn && fields.authenticated &&
@@ -44,8 +44,10 @@ Key Key::encode(const KeyFields& fields, uint8_t* out) {
                                   fields.tag.size());
     end = put_bytes(put_be16(put_be16(end, fields.type), fields.rclass), fields.tag);
   }
-  const auto size = static_cast<size_t>(end - out);
-  return {out, name_size, size, hash_of(out, size)};
+  data_ = out;
+  size_ = static_cast<uint16_t>(end - out);
+  name_size_ = static_cast<uint8_t>(name_size);
+  hash_ = hash_of(out, size_);
 }
 
 Key Key::at(const uint8_t* first) {

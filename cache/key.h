@@ -43,7 +43,12 @@ class Key {
   Key() = default;
 
   /// Writes at most `kMaxKeySize` bytes to `out`. The name may have any letter case.
-  static Key encode(const KeyFields& fields, uint8_t* out);
+  static Key encode(const KeyFields& fields, uint8_t* out) {
+    Key key;
+    key.assign(fields, out);
+    return key;
+  }
+  void assign(const KeyFields& fields, uint8_t* out);
   /// The key whose encoding starts at `first`.
   static Key at(const uint8_t* first);
   /// A stand-in with no bytes, for a layout that keeps hashes alone.

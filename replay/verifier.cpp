@@ -29,8 +29,7 @@ uint64_t digest_of(const wire::Answer& answer, uint16_t qtype, bool dnssec_ok, u
 
 }  // namespace
 
-void Verifier::stored(size_t step, uint32_t /*expiry*/,
-                      std::optional<uint32_t> /*replaced_expiry*/) {
+void Verifier::stored(size_t step, uint32_t /*expiry*/, uint32_t /*replaced_expiry*/) {
   const wire::Answer answer = plan_->answer(step);
   const uint16_t qtype = plan_->key(step).fields().type;
   expectations_[slot_of(plan_->steps().steps[step].cache, plan_->key(step).hash())] = {

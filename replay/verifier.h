@@ -11,7 +11,7 @@ class Verifier final : public Observer {
   void watch(const Plan& plan) { plan_ = &plan; }
   uint64_t responses() const { return responses_; }
 
-  void stored(size_t step, uint32_t expiry, std::optional<uint32_t> replaced_expiry) override;
+  void stored(size_t step, uint32_t expiry, uint32_t replaced_expiry) override;
   void served(size_t step, cache::Cache& cache, cache::Handle entry) override;
   void departed(size_t cache, cache::KeyHash hash) override {
     expectations_.erase(slot_of(cache, hash));

@@ -26,7 +26,7 @@ class Packed final : public Layout {
 
   // No key is a prefix of another, and the arena lets this read past a shorter entry.
   bool holds(const uint8_t* body, const Key& key) const override {
-    return std::memcmp(body, key.bytes().data(), key.bytes().size()) == 0;
+    return same_bytes({body, key.bytes().size()}, key.bytes());
   }
 
   Key key(const uint8_t* body, KeyBuffer& /*scratch*/) const override { return Key::at(body); }

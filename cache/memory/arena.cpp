@@ -26,6 +26,11 @@ constinit const std::array<uint32_t, 256> Arena::kClassSizes = [] {
   return sizes;
 }();
 
+Arena::Arena() : segments_(1) {
+  static std::array<uint8_t, kReadableBytes> nothing{};
+  bases_.push_back(nothing.data());
+}
+
 size_t Arena::max_block_size() {
   return kClassSizes.back();
 }
@@ -72,6 +77,8 @@ Handle Arena::cut(uint32_t size) {
     open_segment();
   }
   const uint32_t offset = std::exchange(segments_[open_].used, segments_[open_].used + size);
+  prefetch_line(bases_[open_] + offset + 512);
+  prefetch_line(bases_[open_] + offset + 576);
   return static_cast<Handle>(open_ << kOffsetBits | offset / kUnit);
 }
 

@@ -16,7 +16,7 @@ namespace dnscachesim::cache {
 
 /// 13 bits of segment and 19 bits of offset in 4-byte units: an arena holds up to 16 GiB.
 using Handle = uint32_t;
-constexpr Handle kNoHandle = ~Handle{0};
+constexpr Handle kNoHandle = 0;
 
 /// The first byte of every block. The rest belongs to the caller.
 using SizeClass = uint8_t;
@@ -27,7 +27,7 @@ class Arena {
   /// So many bytes from the start of any block can be read, whatever its size.
   static constexpr size_t kReadableBytes = 512;
 
-  Arena() { free_lists_.fill(kNoHandle); }
+  Arena();
 
   static size_t max_block_size();
   static SizeClass class_for(size_t size) {
@@ -42,6 +42,7 @@ class Arena {
   Handle allocate(SizeClass size_class);
   void release(Handle block);
 
+  /// `kNoHandle` has one too, where zeroes can be read, so that prefetching needs no branch.
   uint8_t* address(Handle block) const {
     return bases_[block >> kOffsetBits] + (block & kOffsetMask) * kUnit;
   }
@@ -71,7 +72,7 @@ class Arena {
   static constexpr size_t kLargestExactSize = 768;
   static constexpr size_t kToleratedFreeBytes = size_t{256} << 10;
   static constexpr SizeClass kFreeMark = 0;
-  static constexpr size_t kNoSegment = ~size_t{0};
+  static constexpr size_t kNoSegment = 0;
 
   struct FreeBlock {
     SizeClass mark;
@@ -106,9 +107,9 @@ class Arena {
   Handle cut(uint32_t size);
   void open_segment();
 
-  std::vector<uint8_t*> bases_;  // of `segments_`, packed tightly for `address`
-  std::vector<Segment> segments_;
-  size_t open_ = kNoSegment;  // the segment that blocks are cut from
+  std::vector<uint8_t*> bases_;    // of `segments_`, packed tightly for `address`
+  std::vector<Segment> segments_;  // the first is never used
+  size_t open_ = kNoSegment;       // the segment that blocks are cut from
   std::array<Handle, 256> free_lists_{};
   uint64_t live_bytes_ = 0;
   uint64_t free_bytes_ = 0;

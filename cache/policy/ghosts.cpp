@@ -6,7 +6,7 @@ void Ghosts::push(KeyHash hash, uint32_t charge, uint32_t expiry) {
   if (used_ == ring_.size()) repack();
   const Handle at = place(used_++);
   ring_[at] = {hash, expiry, charge};
-  index_.insert(hash, at);
+  index_.insert(hash, at + 1);
   ++count_;
   charge_ += charge;
 }
@@ -22,14 +22,15 @@ void Ghosts::trim_to(uint64_t limit) {
 }
 
 bool Ghosts::take(KeyHash hash, uint32_t now) {
-  const Handle found = index_.find(hash, [&](Handle at) { return ring_[at].hash == hash; });
+  const Handle found =
+      index_.find(hash, [&](Handle handle) { return ring_[handle - 1].hash == hash; });
   if (found == kNoHandle) return false;
-  erase(found);
-  return now < ring_[found].expiry;
+  erase(found - 1);
+  return now < ring_[found - 1].expiry;
 }
 
 void Ghosts::erase(Handle at) {
-  index_.erase(ring_[at].hash, at);
+  index_.erase(ring_[at].hash, at + 1);
   charge_ -= std::exchange(ring_[at].charge, 0);
   --count_;
 }
@@ -43,7 +44,7 @@ void Ghosts::repack() {
     const Ghost& ghost = ring_[place(i)];
     if (ghost.charge == 0) continue;
     ring[kept] = ghost;
-    index_.insert(ghost.hash, kept++);
+    index_.insert(ghost.hash, ++kept);
   }
   ring_ = std::move(ring);
   oldest_ = 0;

@@ -17,7 +17,11 @@ class Ghosts {
   /// Removes the key's ghost, and says whether there was one whose entry would still be live.
   bool take(KeyHash hash, uint32_t now);
 
-  void prefetch(KeyHash hash) const { index_.prefetch(hash); }
+  /// For the keys that have no entry.
+  void prefetch(std::span<const KeyHash> hashes, std::span<const Handle> entries) const {
+    for (size_t i = 0; i < hashes.size(); ++i)
+      index_.prefetch(hashes[i] * KeyHash{entries[i] == kNoHandle});
+  }
   uint64_t allocated_bytes() const { return ring_.pages().size() + index_.pages().size(); }
   uint64_t resident_bytes() const { return ring_.pages().resident() + index_.pages().resident(); }
 
@@ -36,7 +40,7 @@ class Ghosts {
   void repack();
 
   PageArray<Ghost> ring_;
-  Index index_;  // to places in the ring
+  Index index_;  // to places in the ring, counted from 1
   size_t oldest_ = 0;
   size_t used_ = 0;  // places, those of taken ghosts included
   size_t count_ = 0;

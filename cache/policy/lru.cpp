@@ -10,6 +10,11 @@ class Lru final : public SingleQueuePolicy {
 
   void touch(Handle entry, KeyHash /*hash*/) override { queue().renew(entry); }
   Victim evict() override { return victim(queue().pop()); }
+
+  void prefetch(std::span<const KeyHash> /*hashes*/,
+                std::span<const Handle> likely) const override {
+    prefetch_neighbours(entries(), likely);
+  }
 };
 
 }  // namespace

@@ -40,8 +40,9 @@ class Policy {
   /// The entry has a new answer and expiry.
   virtual void renewed(Handle /*entry*/, uint32_t /*old_charge*/, uint32_t /*new_charge*/) {}
 
-  /// A hint that `expect`, or `touch` if `is_present`, will soon be called for this key.
-  virtual void prefetch(KeyHash /*hash*/, bool /*is_present*/) const {}
+  /// A hint that each of `entries` will soon be touched, or its key expected where it is none.
+  virtual void prefetch(std::span<const KeyHash> /*hashes*/,
+                        std::span<const Handle> /*entries*/) const {}
 
   /// Of the policy's own tables, such as ghosts and sketches.
   virtual uint64_t allocated_bytes() const { return 0; }

@@ -10,6 +10,14 @@ struct [[gnu::packed, gnu::may_alias]] Links {
   Handle older;
 };
 
+/// Fetches what moving these entries, which may be none, within or between queues writes to.
+inline void prefetch_neighbours(const Entries& entries, std::span<const Handle> moving) {
+  for (const Handle entry : moving) {
+    prefetch_line(&entries.node<Links>(entries.node<Links>(entry).newer));
+    prefetch_line(&entries.node<Links>(entries.node<Links>(entry).older));
+  }
+}
+
 class Queue {
  public:
   explicit Queue(Entries& entries) : entries_(entries) {}
@@ -33,7 +41,8 @@ class Queue {
   Handle pop() {
     const Handle entry = oldest_;
     remove(entry);
-    if (!empty()) entries_.prefetch(oldest_);  // the next victim
+    // The next victim was fetched by the last call, and names the one after.
+    entries_.prefetch(newer_than(oldest_));
     return entry;
   }
 

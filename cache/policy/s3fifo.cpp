@@ -42,8 +42,8 @@ class S3Fifo final : public MultiQueuePolicy {
     }
   }
 
-  void prefetch(KeyHash hash, bool is_present) const override {
-    if (!is_present) ghosts_.prefetch(hash);
+  void prefetch(std::span<const KeyHash> hashes, std::span<const Handle> likely) const override {
+    ghosts_.prefetch(hashes, likely);
   }
   uint64_t allocated_bytes() const override { return ghosts_.allocated_bytes(); }
   uint64_t resident_bytes() const override { return ghosts_.resident_bytes(); }

@@ -42,7 +42,10 @@ class TinyLfu final : public MultiQueuePolicy {
     while (charge_of(kProtected) > protected_room()) push(kProbation, pop(kProtected));
   }
 
-  void prefetch(KeyHash hash, bool /*is_present*/) const override { sketch_.prefetch(hash); }
+  void prefetch(std::span<const KeyHash> hashes, std::span<const Handle> likely) const override {
+    prefetch_neighbours(entries(), likely);
+    for (const KeyHash hash : hashes) sketch_.prefetch(hash);
+  }
   uint64_t allocated_bytes() const override { return sketch_.pages().size(); }
   uint64_t resident_bytes() const override { return sketch_.pages().resident(); }
 

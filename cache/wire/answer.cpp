@@ -8,13 +8,20 @@ Answer AnswerReader::read(const Message& response, Name folded_qname) {
   chunk_ = used_ = 0;
   for (const RawRecord& raw : response.records()) {
     if (raw.type == type::kOpt || raw.type == type::kTsig) continue;
-    const Name owner = read_owner(raw.owner, folded_qname);
+    const Name owner =
+        raw.owner.points_to_question() ? folded_qname : read_owner(raw.owner, folded_qname);
     Bytes data = raw.data;
     if (holds_names(raw.type, data)) {
       data = raw.expand_data(room_for(raw.max_expanded_data_size()));
       used_ += data.size();
     }
-    records_.push_back({owner, raw.type, raw.rclass, raw.ttl, raw.section, data});
+    Record& record = records_.emplace_back();  // filled in place, since copying one stalls
+    record.owner = owner;
+    record.type = raw.type;
+    record.rclass = raw.rclass;
+    record.ttl = raw.ttl;
+    record.section = raw.section;
+    record.data = data;
   }
   for_each_option(response.options(), [&](uint16_t code, Bytes data) {
     if (code == option::kExtendedError && data.size() >= 2) {
@@ -25,7 +32,6 @@ Answer AnswerReader::read(const Message& response, Name folded_qname) {
 }
 
 Name AnswerReader::read_owner(CompressedName owner, Name folded_qname) {
-  if (owner.points_to_question()) return folded_qname;
   uint8_t* out = room_for(kMaxNameSize);
   const Name name = fold_case(owner.expand(out), out);
   if (name == folded_qname) return folded_qname;

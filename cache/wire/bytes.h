@@ -20,7 +20,11 @@ inline std::string_view as_text(Bytes bytes) {
 }
 
 inline bool same_bytes(Bytes a, Bytes b) {
-  return as_text(a) == as_text(b);
+  if (a.size() != b.size()) return false;
+  if (a.size() < 16 || a.size() > 32) return as_text(a) == as_text(b);
+  // Most names and keys have such a size, and two overlapping blocks need no call and no loop.
+  const size_t last = a.size() - 16;
+  return std::memcmp(a.data(), b.data(), 16) == 0 && std::memcmp(&a[last], &b[last], 16) == 0;
 }
 
 /// Copies `bytes` to `out` and returns the end of the copy.

@@ -83,23 +83,35 @@ class Message {
   bool has_sole_rrset_ = false;
 };
 
-/// The records of a message in order, for a range-based `for`.
+/// The records of a message in order, for one range-based `for`.
 class RecordRange {
  public:
   RecordRange(const uint8_t* message, const uint8_t* first, std::array<uint16_t, 3> counts)
       : next_(first), left_(counts) {
     record_.message = message;
-    ++*this;
+    advance();
   }
 
-  RecordRange begin() const { return *this; }
-  static std::default_sentinel_t end() { return {}; }
-  bool operator==(std::default_sentinel_t /*end*/) const { return section_ == left_.size(); }
-  const RawRecord& operator*() const { return record_; }
+  class Iterator {
+   public:
+    explicit Iterator(RecordRange& range) : range_(range) {}
+    const RawRecord& operator*() const { return range_.record_; }
+    void operator++() { range_.advance(); }
+    bool operator==(std::default_sentinel_t /*end*/) const {
+      return range_.section_ == range_.left_.size();
+    }
 
-  RecordRange& operator++() {
+   private:
+    RecordRange& range_;
+  };
+
+  Iterator begin() { return Iterator(*this); }
+  static std::default_sentinel_t end() { return {}; }
+
+ private:
+  void advance() {
     while (section_ < left_.size() && left_[section_] == 0) ++section_;
-    if (section_ == left_.size()) return *this;
+    if (section_ == left_.size()) return;
     --left_[section_];
     const uint8_t* fields = skip_name(next_);
     record_.owner = {record_.message, next_};
@@ -109,10 +121,8 @@ class RecordRange {
     record_.section = static_cast<Section>(section_);
     record_.data = {fields + kRecordFieldsSize, load_be16(fields + 8)};
     next_ = record_.data.data() + record_.data.size();
-    return *this;
   }
 
- private:
   RawRecord record_;
   const uint8_t* next_;
   std::array<uint16_t, 3> left_;

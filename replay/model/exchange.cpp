@@ -61,28 +61,28 @@ void Exchange::open(const Demand& demand, const Model& model) {
     *end++ = variant;
     fields.tag = {tag.data(), end};
   }
-  key_ = cache::Key::encode(fields, key_bytes_.data());
+  key_.assign(fields, key_bytes_.data());
   key_is_plain_ = fields.authenticated && fields.tag.empty();
 }
 
-void Exchange::find_rrsets(const History& history, bool always_reads) {
-  history.prefetch(key_.hash());
+void Exchange::find_rrsets(bool always_reads) {
   const wire::Message& response = message();
   has_dnssec_ = false;
-  is_read_ = always_reads || !response.sole_rrset_ttl() ||
-             response.rcode() != wire::rcode::kNoError || is_truncated() ||
-             response.qtype() == wire::type::kRrsig || response.qtype() == wire::type::kTsig;
+  rcode_ = response.rcode();
+  is_read_ = always_reads || !response.sole_rrset_ttl() || rcode_ != wire::rcode::kNoError ||
+             is_truncated() || response.qtype() == wire::type::kRrsig ||
+             response.qtype() == wire::type::kTsig;
   if (!is_read_) {
     kind_ = AnswerKind::kPositive;
     sole_rrset_ = key_is_plain_ ? key_.hash() : hash_of_rrset(key_.name(), response.qtype(), false);
-    if (!key_is_plain_) history.prefetch(sole_rrset_);
+
     return;
   }
 
   rrsets_.clear();
   rrset_of_record_.clear();
   if (is_truncated()) {
-    answer_ = {.rcode = response.rcode()};
+    answer_ = {.rcode = rcode_};
     kind_ = AnswerKind::kUnusable;
     return;
   }
@@ -91,7 +91,6 @@ void Exchange::find_rrsets(const History& history, bool always_reads) {
   has_dnssec_ = cache::has_dnssec_proofs(answer_.records, response.qtype());
   for (const wire::Record& record : answer_.records)
     rrset_of_record_.push_back(static_cast<uint16_t>(join_rrset(record)));
-  for (const Rrset& rrset : rrsets_) history.prefetch(rrset.hash);
 }
 
 size_t Exchange::join_rrset(const wire::Record& record) {

@@ -19,19 +19,28 @@ struct Rrset {
   uint32_t zone_ttl = 0;
 };
 
-/// Call `open`, then `find_rrsets`, and some time later `settle_ttls`: what the second prefetches,
-/// the third uses. The demand's event must outlive all use.
+/// Call `open`, `find_rrsets` and `settle_ttls` in turn. The demand's event must outlive all use.
 class Exchange {
  public:
   void open(const Demand& demand, const Model& model);
   /// Unless `always_reads`, a response with a sole RRset is not read until `answer` is called.
-  void find_rrsets(const History& history, bool always_reads);
+  void find_rrsets(bool always_reads);
+  /// Fetches the pasts that `settle_ttls` and a miss will need.
+  void prefetch(const History& history) const {
+    history.prefetch(key_.hash());
+    if (is_read_) {
+      for (const Rrset& rrset : rrsets_) history.prefetch(rrset.hash);
+    } else if (!key_is_plain_) {
+      history.prefetch(sole_rrset_);
+    }
+  }
   void settle_ttls(History& history, const cache::TtlLimits& limits);
 
   const Demand& demand() const { return demand_; }
   const wire::Message& message() const { return demand_.event->message; }
   const cache::Key& key() const { return key_; }
   bool is_truncated() const { return message().has_flag(wire::flag::kTruncated); }
+  uint16_t rcode() const { return rcode_; }
   cache::AnswerKind kind() const { return kind_; }
   bool has_dnssec() const { return has_dnssec_; }
   /// In seconds, within the limits and before them.
@@ -55,6 +64,7 @@ class Exchange {
   bool is_read_ = false;
   bool has_dnssec_ = false;
   cache::AnswerKind kind_ = cache::AnswerKind::kUnusable;
+  uint16_t rcode_ = 0;
   cache::KeyHash sole_rrset_ = 0;
   uint32_t lifetime_ = 0;
   uint32_t zone_lifetime_ = 0;

@@ -7,6 +7,7 @@ namespace {
 
 constexpr size_t kMinSlots = 256;
 constexpr size_t kMaxSlots = size_t{1} << 32;
+constexpr size_t kDoublesUpTo = size_t{1} << 20;  // slots; then the table grows by quarters
 constexpr size_t kMaxLoadPercent = 84;
 constexpr int32_t kClockSlack =
     2;  // seconds that a capture's clock and the resolver's may differ by
@@ -65,8 +66,7 @@ Past& History::add(cache::KeyHash hash, Past& empty) {
 // Slots are nearly in the order of their hashes, so the old table is given back as the new fills.
 void History::grow() {
   constexpr size_t kSlotsPerHugePage = cache::kHugePageSize / sizeof(Past);
-  const size_t wanted =
-      slots_.size() + slots_.size() / (slots_.size() < kSlotsPerHugePage / 4 ? 1 : 4);
+  const size_t wanted = slots_.size() + slots_.size() / (slots_.size() < kDoublesUpTo ? 1 : 4);
   const auto old = std::exchange(slots_, cache::PageArray<Past>(std::min(wanted, max_slots_)));
   for (size_t i = 0; i < old.size(); ++i) {
     if (i % kSlotsPerHugePage == 0) old.pages().discard_before(i * sizeof(Past));

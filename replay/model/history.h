@@ -54,7 +54,8 @@ class Past {
 };
 static_assert(sizeof(Past) == 16);
 
-/// Takes 19 to 24 bytes a hash. At its limit, each new hash displaces an old one.
+/// Past its first 16 MiB, takes 19 to 24 bytes a hash. At its limit, each new hash displaces an old
+/// one.
 class History {
  public:
   static constexpr uint64_t kDefaultLimit = uint64_t{768} << 20;

@@ -12,14 +12,20 @@ namespace dnscachesim::replay {
 class Plan {
  public:
   Steps steps() const { return {steps_, notes_}; }
-  const cache::Key& key(size_t step) const { return contents_[step].key; }
+  const cache::Key& key(size_t step) const { return *contents_[step].key; }
   const Exchange& exchange(size_t step) const { return *contents_[step].exchange; }
+
+  void prefetch_answer(size_t step) const {
+    const Bytes message = exchange(step).message().bytes();
+    for (const size_t at : {64, 128, 192})
+      prefetch_line(message.data() + std::min(at, message.size() - 1));
+  }
 
   wire::Answer answer(size_t step) const {
     const Contents& contents = contents_[step];
     wire::Answer answer = contents.exchange->answer();
-    if (contents.record_count == 0) return answer;
-    answer.records = std::span(pieces_).subspan(contents.first_record, contents.record_count);
+    if (contents.piece.count == 0) return answer;
+    answer.records = std::span(pieces_).subspan(contents.piece.first, contents.piece.count);
     if (!steps_[step].is_negative) answer.rcode = wire::rcode::kNoError;
     return answer;
   }
@@ -27,18 +33,28 @@ class Plan {
  private:
   friend class Planner;
 
-  struct Contents {
+  // Records in `pieces_`; none stands for the exchange's whole answer.
+  struct Piece {
+    uint32_t first = 0;
+    uint32_t count = 0;
+  };
+
+  struct PieceKey {
     cache::Key key;
-    Exchange* exchange;
-    uint32_t first_record = 0;  // in `pieces_`
-    uint32_t record_count = 0;  // 0: the exchange's whole answer
+    cache::KeyBuffer bytes;
+  };
+
+  struct Contents {
+    const cache::Key* key = nullptr;
+    Exchange* exchange = nullptr;
+    Piece piece;
   };
 
   std::vector<Step> steps_;
   std::vector<StepNote> notes_;
   std::vector<Contents> contents_;
   std::vector<wire::Record> pieces_;
-  std::deque<cache::KeyBuffer> piece_keys_;
+  std::deque<PieceKey> piece_keys_;
 };
 
 }  // namespace dnscachesim::replay

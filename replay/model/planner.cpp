@@ -8,9 +8,8 @@ namespace {
 using cache::AnswerKind;
 using wire::Section;
 
-constexpr uint32_t kRetryWindow = 5;  // seconds from a truncated response to its retry
-constexpr size_t kMaxAliases = 16;    // longer chains are kept, but their targets get no entries
-constexpr uint16_t kEveryType = 0;    // in the key of an NXDOMAIN that covers all types
+constexpr size_t kMaxAliases = 16;  // longer chains are kept, but their targets get no entries
+constexpr uint16_t kEveryType = 0;  // in the key of an NXDOMAIN that covers all types
 
 bool has_extra_second(Expiry expiry, const formats::Event& event) {
   constexpr int64_t kSecond = 1'000'000'000;
@@ -18,16 +17,17 @@ bool has_extra_second(Expiry expiry, const formats::Event& event) {
          (expiry == Expiry::kFromInstant && event.time_ns % kSecond >= kSecond / 2);
 }
 
-// Another core has read these, so the event is fetched well before the message that it points to.
-void prefetch_ahead(DemandBatch demands, size_t current) {
-  constexpr size_t kDistance = 8;
-  if (current + 2 * kDistance >= demands.size()) return;
-  prefetch_line(demands[current + 2 * kDistance].event);
-  prefetch_line(&demands[current + 2 * kDistance].event->transport);
-  const uint8_t* question =
-      demands[current + kDistance].event->message.bytes().data() + wire::kHeaderSize;
-  prefetch_line(question);
-  prefetch_line(question + 64);
+// Another core has read these.
+void prefetch(DemandBatch demands) {
+  for (const Demand& demand : demands) {
+    prefetch_line(&demand.event->message);
+    prefetch_line(&demand.event->transport);
+  }
+  for (const Demand& demand : demands) {
+    const uint8_t* question = demand.event->message.bytes().data() + wire::kHeaderSize;
+    prefetch_line(question);
+    prefetch_line(question + 32);
+  }
 }
 
 // Where the RRset leads, if it is a CNAME that the question follows.
@@ -46,17 +46,22 @@ std::optional<wire::Name> alias_target(Exchange& exchange, size_t rrset) {
 
 }  // namespace
 
-void Planner::plan(DemandBatch demands, const std::function<void(const Plan&)>& consume) {
-  for (size_t next = 0; next < demands.size();) {
+[[gnu::flatten]] void Planner::plan(DemandBatch demands,
+                                    const std::function<void(const Plan&)>& consume) {
+  while (!demands.empty()) {
+    const DemandBatch some = demands.first(std::min(kLookupsPerPlan, demands.size()));
+    demands = demands.subspan(some.size());
+    prefetch(some);
     size_t count = 0;
-    for (; next < demands.size() && count < kLookupsPerPlan; ++next) {
-      prefetch_ahead(demands, next);
+    for (const Demand& demand : some) {
       Exchange& exchange = exchanges_[count];
-      exchange.open(demands[next], model_);
+      exchange.open(demand, model_);
       if (filter_ && !filter_(exchange)) continue;
-      exchange.find_rrsets(history_, model_.storage != Storage::kMessages);
+      exchange.find_rrsets(model_.storage != Storage::kMessages);
       ++count;
     }
+    if (count == 0) continue;
+    for (const Exchange& exchange : std::span(exchanges_).first(count)) exchange.prefetch(history_);
     plan_.steps_.clear();
     plan_.notes_.clear();
     plan_.contents_.clear();
@@ -69,64 +74,64 @@ void Planner::plan(DemandBatch demands, const std::function<void(const Plan&)>& 
 
 void Planner::add_lookup(Exchange& exchange) {
   exchange.settle_ttls(history_, model_.ttl);
-  const Step common = common_step(exchange);
   const bool has_rrsets =
       exchange.kind() == AnswerKind::kPositive || exchange.kind() == AnswerKind::kNegative;
-  if (model_.storage == Storage::kRrsets && has_rrsets) {
-    add_rrsets(exchange, common);
+  describe_whole(exchange, plan_.steps_.emplace_back());
+  if (model_.storage == Storage::kMessages || !has_rrsets) {
+    finish_step(exchange, exchange.key(), {}, exchange.zone_lifetime());
   } else {
-    if (model_.storage == Storage::kMessagesOverRrsets && has_rrsets)
-      add_shared_rrsets(exchange, common);
-    add_step(common, {exchange.key(), &exchange}, exchange.zone_lifetime());
+    add_pieces(exchange);
   }
   plan_.steps_.back().ends_lookup = true;
 }
 
-// The step for the whole answer, which the steps for its pieces start from.
-Step Planner::common_step(const Exchange& exchange) {
-  const formats::Event& event = *exchange.demand().event;
-  Step step{.hash = exchange.key().hash(),
-            .second = exchange.demand().second,
-            .lifetime = exchange.lifetime(),
-            .qtype = event.message.qtype(),
-            .is_truncated = exchange.is_truncated(),
-            .is_negative = exchange.kind() == AnswerKind::kNegative ||
-                           event.message.rcode() == wire::rcode::kNxDomain,
-            .is_failure = exchange.kind() == AnswerKind::kFailure,
-            .has_dnssec = exchange.has_dnssec(),
-            .has_extra_second = has_extra_second(model_.expiry, event),
-            .ttl_is_assumed = exchange.demand().ttl_is_assumed};
-  const uint32_t node = router_.node_for(exchange);
-  const bool in_negative_pool = model_.has_negative_pool && (step.is_negative || step.is_failure);
-  step.cache = static_cast<uint16_t>(node * model_.pools() + (in_negative_pool ? 1 : 0));
+// Puts the steps for an answer's pieces in place of the one for the whole, or before it.
+[[gnu::noinline]] void Planner::add_pieces(Exchange& exchange) {
+  const Step whole = plan_.steps_.back();
+  plan_.steps_.pop_back();
+  if (model_.storage == Storage::kRrsets) {
+    add_rrsets(exchange, whole);
+    return;
+  }
+  add_shared_rrsets(exchange, whole);
+  plan_.steps_.push_back(whole);
+  finish_step(exchange, exchange.key(), {}, exchange.zone_lifetime());
+}
 
-  const auto is_old = [&](const Truncation& truncation) {
-    return step.second - truncation.second > kRetryWindow;
-  };
+void Planner::describe_whole(const Exchange& exchange, Step& step) {
+  const formats::Event& event = *exchange.demand().event;
+  step.hash = exchange.key().hash();
+  step.second = exchange.demand().second;
+  step.lifetime = exchange.lifetime();
+  step.qtype = event.message.qtype();
+  step.is_truncated = exchange.is_truncated();
+  step.is_negative =
+      exchange.kind() == AnswerKind::kNegative || exchange.rcode() == wire::rcode::kNxDomain;
+  step.is_failure = exchange.kind() == AnswerKind::kFailure;
+  step.has_dnssec = exchange.has_dnssec();
+  step.has_extra_second = has_extra_second(model_.expiry, event);
+  step.ttl_is_assumed = exchange.demand().ttl_is_assumed;
+  uint32_t node = router_.node_for(exchange);
   if (step.is_truncated) {
-    if (truncations_.size() > truncations_to_prune_at_) {
-      truncations_.erase_if(is_old);
-      truncations_to_prune_at_ = 2 * truncations_.size() + 1024;
-    }
-    truncations_[step.hash] = {step.second, node};
+    truncations_.add(step.hash, step.second, node);
   } else if (event.transport != formats::Transport::kUdp) {
-    const Truncation* truncation = truncations_.find(step.hash);
-    if (truncation != nullptr && truncation->node == node) {
-      step.is_retry = !is_old(*truncation);
-      truncations_.erase(step.hash);
+    if (const auto truncated_at = truncations_.take(step.hash, step.second)) {
+      step.is_retry = true;
+      node = *truncated_at;
     }
   }
-  return step;
+  const bool in_negative_pool = model_.has_negative_pool && (step.is_negative || step.is_failure);
+  step.cache = static_cast<uint16_t>(node * model_.pools() + (in_negative_pool ? 1 : 0));
 }
 
 // From the end of the chain back to the question, as a resolver builds an answer. What follows
 // each alias is an answer of its own.
-void Planner::add_shared_rrsets(Exchange& exchange, const Step& common) {
+void Planner::add_shared_rrsets(Exchange& exchange, const Step& whole) {
   const std::span<const Rrset> rrsets = exchange.rrsets();
   const cache::KeyFields question = exchange.key().fields();
   for (size_t i = rrsets.size(); i-- > 0;) {
     if (rrsets[i].section != Section::kAnswer) continue;
-    Step step = common;
+    Step step = whole;
     if (const auto target = i < kMaxAliases ? alias_target(exchange, i) : std::nullopt) {
       cache::KeyFields key = question;
       key.name = *target;
@@ -137,12 +142,13 @@ void Planner::add_shared_rrsets(Exchange& exchange, const Step& common) {
     step.hash =
         question.tag.empty() ? rrsets[i].hash : rrsets[i].hash ^ cache::stable_hash(question.tag);
     step.lifetime = std::min(model_.ttl.clamp(rrsets[i].zone_ttl), kLongestTtl);
-    add_step(step, {{}, &exchange}, rrsets[i].zone_ttl);
+    plan_.steps_.push_back(step);
+    finish_step(exchange, exchange.key(), {}, rrsets[i].zone_ttl);
   }
 }
 
 // A denial is one entry, under the last name of the chain (RFC 6604 §3).
-void Planner::add_rrsets(Exchange& exchange, const Step& common) {
+void Planner::add_rrsets(Exchange& exchange, const Step& whole) {
   const std::span<const Rrset> rrsets = exchange.rrsets();
   const cache::KeyFields question = exchange.key().fields();
   const bool is_denial = exchange.kind() == AnswerKind::kNegative;
@@ -151,7 +157,7 @@ void Planner::add_rrsets(Exchange& exchange, const Step& common) {
     const bool is_answer = rrsets[i].section == Section::kAnswer;
     if (is_denial && !is_answer) break;
     if (is_denial) denied.name = alias_target(exchange, i).value_or(denied.name);
-    Step step = common;
+    Step step = whole;
     step.role = is_answer ? Role::kNeeded : Role::kExtra;
     step.is_negative = false;
     const Bytes tag = is_answer ? question.tag : Bytes();  // RFC 7871 §7.3.1
@@ -162,7 +168,7 @@ void Planner::add_rrsets(Exchange& exchange, const Step& common) {
   if (!is_denial) return;
   if (model_.nxdomain_covers_types && exchange.message().rcode() == wire::rcode::kNxDomain)
     denied.type = kEveryType;
-  add_piece(exchange, common, denied,
+  add_piece(exchange, whole, denied,
             [&](size_t rrset) { return rrsets[rrset].section != Section::kAnswer; });
 }
 
@@ -181,22 +187,26 @@ void Planner::add_piece(Exchange& exchange, Step step, const cache::KeyFields& k
   }
   const std::span<const wire::Record> piece = std::span(plan_.pieces_).subspan(first);
   if (piece.empty()) return;
-  const cache::Key encoded = cache::Key::encode(key, plan_.piece_keys_.emplace_back().data());
-  step.hash = encoded.hash();
+  Plan::PieceKey& piece_key = plan_.piece_keys_.emplace_back();
+  piece_key.key.assign(key, piece_key.bytes.data());
+  step.hash = piece_key.key.hash();
   step.has_dnssec = cache::has_dnssec_proofs(piece, key.type);
-  add_step(step,
-           {encoded, &exchange, static_cast<uint32_t>(first), static_cast<uint32_t>(piece.size())},
-           zone_lifetime);
+  plan_.steps_.push_back(step);
+  finish_step(exchange, piece_key.key,
+              {static_cast<uint32_t>(first), static_cast<uint32_t>(piece.size())}, zone_lifetime);
 }
 
-void Planner::add_step(const Step& step, const Plan::Contents& contents, uint32_t zone_lifetime) {
-  const size_t index = plan_.steps_.size();
-  plan_.steps_.push_back(step);
-  plan_.contents_.push_back(contents);
-  const bool is_entry = step.role != Role::kShared;
-  if (measuring_layout_ && is_entry) {
-    plan_.steps_.back().size = measuring_layout_->stage(contents.key, plan_.answer(index), 0);
-  }
+// Says what the newest step stands for. `key` must last as long as the plan.
+void Planner::finish_step(Exchange& exchange, const cache::Key& key, Plan::Piece piece,
+                          uint32_t zone_lifetime) {
+  const size_t index = plan_.contents_.size();
+  Plan::Contents& contents = plan_.contents_.emplace_back();
+  contents.key = &key;
+  contents.exchange = &exchange;
+  contents.piece = piece;
+  const bool is_entry = plan_.steps_[index].role != Role::kShared;
+  if (measuring_layout_ && is_entry)
+    plan_.steps_[index].size = measuring_layout_->stage(key, plan_.answer(index), 0);
   if (model_.needs_notes()) {
     plan_.notes_.push_back(is_entry ? note_for(plan_, index, zone_lifetime, model_)
                                     : StepNote{zone_lifetime});

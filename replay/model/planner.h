@@ -3,9 +3,9 @@
 
 #include <functional>
 
-#include "cache/hash_table.h"
 #include "replay/model/plan.h"
 #include "replay/model/router.h"
+#include "replay/model/truncations.h"
 
 namespace dnscachesim::replay {
 
@@ -29,30 +29,26 @@ class Planner {
 
  private:
   // Enough lookups to keep the memory system busy, and few enough to stay in the first caches.
-  static constexpr size_t kLookupsPerPlan = 48;
-
-  struct Truncation {
-    uint32_t second;
-    uint32_t node;
-  };
+  static constexpr size_t kLookupsPerPlan = 64;
 
   void add_lookup(Exchange& exchange);
-  Step common_step(const Exchange& exchange);
-  void add_shared_rrsets(Exchange& exchange, const Step& common);
-  void add_rrsets(Exchange& exchange, const Step& common);
+  void describe_whole(const Exchange& exchange, Step& step);
+  void add_pieces(Exchange& exchange);
+  void add_shared_rrsets(Exchange& exchange, const Step& whole);
+  void add_rrsets(Exchange& exchange, const Step& whole);
 
   template <typename Predicate>
   void add_piece(Exchange& exchange, Step step, const cache::KeyFields& key,
                  Predicate includes_rrset);
-  void add_step(const Step& step, const Plan::Contents& contents, uint32_t zone_lifetime);
+  void finish_step(Exchange& exchange, const cache::Key& key, Plan::Piece piece,
+                   uint32_t zone_lifetime);
 
   Model model_;
   History history_;
   std::unique_ptr<cache::Layout> measuring_layout_;
   Filter filter_;
   Router router_;
-  cache::HashTable<Truncation> truncations_;  // that await their retry
-  size_t truncations_to_prune_at_ = 0;
+  Truncations truncations_;
   std::vector<Exchange> exchanges_{kLookupsPerPlan};
   Plan plan_;
 };

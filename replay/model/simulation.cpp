@@ -7,6 +7,8 @@ namespace dnscachesim::replay {
 using cache::Handle;
 using cache::kNoHandle;
 
+constexpr size_t kStepsPerPrefetch = 64;
+
 Simulation::Simulation(const Model& model, const CacheSpec& spec)
     : model_(model),
       capacity_(spec.capacity),
@@ -25,27 +27,42 @@ void Simulation::report_departures() {
   }
 }
 
-// Buckets are fetched two strides ahead of the step at work, and entries one.
-void Simulation::run(const Steps& steps, const Plan* plan) {
-  constexpr size_t kStride = 12;
+[[gnu::flatten]] void Simulation::run(const Steps& steps, const Plan* plan) {
   steps_ = steps;
   plan_ = plan;
   const std::span<const Step> all = steps.steps;
   size_t first = 0;
-  for (size_t ahead = 0; ahead < all.size() + 2 * kStride; ++ahead) {
-    if (ahead < all.size()) node_of(all[ahead]).cache().prefetch_bucket(all[ahead].hash);
-    // Before the first step these indices wrap around, and so are out of range too.
-    if (const size_t i = ahead - kStride; i < all.size())
-      node_of(all[i]).cache().prefetch_entry(all[i].hash);
-    if (const size_t i = ahead - 2 * kStride; i < all.size() && all[i].ends_lookup) {
-      if (all[i].second != now_) advance_to(all[i].second);
-      look_up(std::exchange(first, i + 1), i);
-    }
+  for (size_t i = 0; i < all.size(); ++i) {
+    if (i % kStepsPerPrefetch == 0) prefetch(i, std::min(kStepsPerPrefetch, all.size() - i));
+    if (!all[i].ends_lookup) continue;
+    if (all[i].second != now_) advance_to(all[i].second);
+    look_up(std::exchange(first, i + 1), i);
   }
   steps_done_ += all.size();
 }
 
-void Simulation::advance_to(uint32_t second) {
+[[gnu::noinline]] void Simulation::prefetch(size_t first, size_t count) const {
+  const std::span<const Step> steps = steps_.steps.subspan(first, count);
+  std::array<cache::KeyHash, kStepsPerPrefetch> hashes;
+  std::array<Handle, kStepsPerPrefetch> likely;
+  if (nodes_.size() > 1) {
+    for (const Step& step : steps) node_of(step).cache().prefetch_bucket(step.hash);
+    return;
+  }
+  for (size_t i = 0; i < count; ++i) hashes[i] = steps[i].hash;
+  nodes_.front().cache().prefetch({hashes.data(), count}, likely.data());
+  if (plan_ == nullptr) return;
+
+  std::array<size_t, kStepsPerPrefetch> absent;
+  size_t absent_count = 0;
+  for (size_t i = 0; i < count; ++i) {
+    absent[absent_count] = first + i;
+    absent_count += likely[i] == kNoHandle ? 1 : 0;
+  }
+  for (size_t i = 0; i < absent_count; ++i) plan_->prefetch_answer(absent[i]);
+}
+
+[[gnu::noinline]] void Simulation::advance_to(uint32_t second) {
   now_ = second;
   if (timeline_.wants(second)) timeline_.add(moment(second));
   if (!is_warm_ && second >= model_.warmup) {
@@ -63,15 +80,19 @@ void Simulation::advance_to(uint32_t second) {
 
 inline Handle Simulation::find(size_t index) const {
   const Step& step = steps_.steps[index];
-  return node_of(step).cache().find(plan_ != nullptr ? plan_->key(index)
-                                                     : cache::Key::from_hash(step.hash));
+  const cache::Key stand_in = cache::Key::from_hash(step.hash);
+  return node_of(step).cache().find(plan_ != nullptr ? plan_->key(index) : stand_in);
 }
 
 inline Simulation::State Simulation::state_of(const Step& step, Handle entry) const {
   if (entry == kNoHandle) return State::kMissing;
   const uint32_t expiry = node_of(step).cache().header(entry).expiry;
-  if (steps_.notes.empty()) return now_ < expiry ? State::kFresh : State::kMissing;
+  if (!steps_.notes.empty()) return state_by_note(step, expiry);
+  return now_ < expiry ? State::kFresh : State::kMissing;
+}
 
+[[gnu::noinline]] Simulation::State Simulation::state_by_note(const Step& step,
+                                                              uint32_t expiry) const {
   const EntryNote& note = *node_of(step).note(step.hash);
   if (now_ >= expiry)
     return now_ - expiry < model_.stale_window && !note.is_failure ? State::kStale
@@ -86,10 +107,9 @@ inline Simulation::State Simulation::state_of(const Step& step, Handle entry) co
   return left <= threshold ? State::kDueForPrefetch : State::kFresh;
 }
 
-inline Simulation::State Simulation::check(size_t index) {
+inline Simulation::State Simulation::check(size_t index, Handle entry) {
   current_ = index;
   const Step& step = steps_.steps[index];
-  const Handle entry = find(index);
   if (entry == kNoHandle) return State::kMissing;
   cache::Cache& cache = node_of(step).cache();
   cache.touch(entry, step.hash);
@@ -106,11 +126,40 @@ inline Simulation::State Simulation::check(size_t index) {
 }
 
 inline void Simulation::look_up(size_t first, size_t last) {
+  const Step& step = steps_.steps[last];
+  if (first != last || !steps_.notes.empty()) {
+    look_up_in_full(first, last);
+    return;
+  }
+  // One entry, which is either fresh or missing: the same as below, with one search.
+  const Handle entry = find(last);
+  const State state = check(last, entry);
+  count(last, state);
+  if (state == State::kFresh) return;
+  if (history_ != nullptr && !step.is_retry) count_cause(step);
+  renew(last, lifetime_of(step), entry, state);
+}
+
+[[gnu::noinline]] void Simulation::look_up_in_full(size_t first, size_t last) {
   State state = State::kFresh;
+  const Step* first_missing = nullptr;
   flaws_ = {};
   for (size_t i = first; i <= last; ++i) {
-    if (steps_.steps[i].role == Role::kNeeded) state = std::max(state, check(i));
+    if (steps_.steps[i].role != Role::kNeeded) continue;
+    state = std::max(state, check(i, find(i)));
+    if (state == State::kMissing && first_missing == nullptr) first_missing = &steps_.steps[i];
   }
+  count(last, state);
+  if (first_missing != nullptr) {
+    if (history_ != nullptr && !steps_.steps[last].is_retry) count_cause(*first_missing);
+  } else if (model_.tracks_freshness) {
+    counts_.hits_past_ttl += flaws_.is_past_ttl ? 1 : 0;
+    counts_.hits_changed += flaws_.has_changed ? 1 : 0;
+  }
+  if (state != State::kFresh) fetch(first, last, state);
+}
+
+inline void Simulation::count(size_t last, State state) {
   const Step& step = steps_.steps[last];
   const bool is_hit = state != State::kMissing || step.is_retry;
   counts_.all.add(is_hit);
@@ -118,20 +167,14 @@ inline void Simulation::look_up(size_t first, size_t last) {
   if (step.qtype >= by_type_.size()) by_type_.resize(size_t{step.qtype} + 1);
   by_type_[step.qtype].add(is_hit);
   by_cache_[step.cache].add(is_hit);
-  if (model_.tracks_freshness && state != State::kMissing) {
-    counts_.hits_past_ttl += flaws_.is_past_ttl ? 1 : 0;
-    counts_.hits_changed += flaws_.has_changed ? 1 : 0;
-  }
   if (state == State::kFresh) return;
-
-  if (!is_hit && history_ != nullptr) count_cause(first, last);
-  if (!is_hit && observer_ != nullptr) observer_->missed(last);
+  if (state != State::kMissing || !step.is_retry) ++counts_.upstream_fetches;
   if (state == State::kStale) ++counts_.stale_hits;
-  if (state == State::kDueForPrefetch || !step.is_retry) ++counts_.upstream_fetches;
-  fetch(first, last, state);
+  if (state == State::kDueForPrefetch) ++counts_.prefetches;
+  if (!is_hit && observer_ != nullptr) observer_->missed(last);
 }
 
-void Simulation::note_hit(size_t index, EntryNote& note) {
+[[gnu::noinline]] void Simulation::note_hit(size_t index, EntryNote& note) {
   if (note.prefetch_pays_from != 0 && now_ >= note.prefetch_pays_from) {
     // One from the warm-up was never counted.
     if (note.prefetch_is_counted == is_warm_) --counts_.unused_prefetches;
@@ -143,30 +186,19 @@ void Simulation::note_hit(size_t index, EntryNote& note) {
                         steps_.notes[index].answer_digest != note.stored.answer_digest;
 }
 
-// The first entry that is missing decides.
-void Simulation::count_cause(size_t first, size_t last) {
-  MissCause cause = MissCause::kExpired;
-  for (size_t i = first; i <= last; ++i) {
-    const Step& step = steps_.steps[i];
-    if (step.role != Role::kNeeded || (first != last && state_of(step, find(i)) != State::kMissing))
-      continue;
-    cause = past_of(step).cause_of_absence(now_);
-    if (step.lifetime == 0 && !step.is_truncated && cause != MissCause::kEvicted)
-      cause = MissCause::kUncacheable;
-    break;
-  }
+void Simulation::count_cause(const Step& step) {
+  MissCause cause = past_of(step).cause_of_absence(now_);
+  if (step.lifetime == 0 && !step.is_truncated && cause != MissCause::kEvicted)
+    cause = MissCause::kUncacheable;
   ++counts_.miss_causes[static_cast<size_t>(cause)];
 }
 
 void Simulation::fetch(size_t first, size_t last, State state) {
   std::optional<uint32_t> leeway;
-  if (state == State::kDueForPrefetch) {
-    ++counts_.prefetches;
-    if (model_.storage == Storage::kMessagesOverRrsets) {
-      const Handle entry = find(last);
-      leeway =
-          entry == kNoHandle ? 0 : node_of(steps_.steps[last]).cache().header(entry).expiry - now_;
-    }
+  if (state == State::kDueForPrefetch && model_.storage == Storage::kMessagesOverRrsets) {
+    const Handle entry = find(last);
+    leeway =
+        entry == kNoHandle ? 0 : node_of(steps_.steps[last]).cache().header(entry).expiry - now_;
   }
   prefetch_is_credited_ = state != State::kDueForPrefetch;
   uint32_t shared_left = kLongestTtl;
@@ -175,52 +207,58 @@ void Simulation::fetch(size_t first, size_t last, State state) {
     if (step.role == Role::kShared) {
       shared_left =
           std::min(shared_left, node_of(step).use_shared(step, lifetime_of(step), leeway));
-    } else {
-      renew(i, std::min(lifetime_of(step), shared_left));
+      continue;
     }
+    current_ = i;
+    const Handle entry = find(i);
+    if (step.role == Role::kExtra && entry != kNoHandle)
+      node_of(step).cache().touch(entry, step.hash);
+    const State held = state_of(step, entry);
+    const uint32_t lifetime = std::min(lifetime_of(step), shared_left);
+    // A failure does not displace data that can still be served (RFC 8767 §4).
+    const bool is_improvement = held != State::kFresh && !step.is_failure && lifetime != 0;
+    if (held == State::kMissing || is_improvement) renew(i, lifetime, entry, held);
   }
 }
 
-void Simulation::renew(size_t index, uint32_t lifetime) {
-  current_ = index;
+void Simulation::renew(size_t index, uint32_t lifetime, Handle entry, State state) {
   const Step& step = steps_.steps[index];
-  Node& node = node_of(step);
-  const Handle entry = find(index);
-  const State state = state_of(step, entry);
-  if (step.role == Role::kExtra && entry != kNoHandle) node.cache().touch(entry, step.hash);
-  // A failure does not displace data that can still be served (RFC 8767 §4).
-  const bool is_servable = state != State::kMissing;
-  if (state == State::kFresh || (is_servable && (step.is_failure || lifetime == 0))) return;
-
+  cache::Cache& cache = node_of(step).cache();
   if (lifetime == 0) {
-    if (step.is_truncated || !model_.renews_when_full) {
-      if (history_ != nullptr && past_of(step).cause_of_absence(now_) == MissCause::kFirstSeen)
-        past_of(step).note_not_stored();
-      return;
-    }
-    if (history_ != nullptr) past_of(step).note_not_stored();
-    if (entry != kNoHandle) node.cache().remove(entry);
+    give_up(step, entry);
     return;
   }
-  const uint32_t extra_second = step.has_extra_second ? 1 : 0;
-  const uint32_t expiry = now_ + lifetime + extra_second;
+  const uint32_t expiry = now_ + lifetime + (step.has_extra_second ? 1 : 0);
   if (history_ != nullptr)
     past_of(step).note_stored(expiry +
                               (step.is_failure ? 0 : std::min(model_.stale_window, kLongestTtl)));
-  if (!model_.renews_when_full && entry != kNoHandle && node.cache().used() >= capacity_.limit)
-    return;
+  if (!model_.renews_when_full && entry != kNoHandle && cache.used() >= capacity_.limit) return;
 
-  const uint32_t old_expiry = entry != kNoHandle ? node.cache().header(entry).expiry : 0;
+  const bool is_prefetch = state == State::kDueForPrefetch && step.role == Role::kNeeded;
+  const uint32_t prefetch_pays_from = is_prefetch ? cache.header(entry).expiry : 0;
   store(index, expiry, entry);
-  EntryNote* note = node.note(step.hash);
+  if (!steps_.notes.empty()) write_note(step, lifetime, prefetch_pays_from);
+}
+
+// Nothing can be stored. An expired entry goes, unless a retry is about to renew it.
+[[gnu::noinline]] void Simulation::give_up(const Step& step, Handle entry) {
+  const bool keeps_entry = step.is_truncated || !model_.renews_when_full;
+  if (entry != kNoHandle && !keeps_entry) node_of(step).cache().remove(entry);
+  if (history_ == nullptr) return;
+  Past& past = past_of(step);
+  if (!keeps_entry || past.cause_of_absence(now_) == MissCause::kFirstSeen) past.note_not_stored();
+}
+
+[[gnu::noinline]] void Simulation::write_note(const Step& step, uint32_t lifetime,
+                                              uint32_t prefetch_pays_from) {
+  EntryNote* note = node_of(step).note(step.hash);
   if (note == nullptr) return;
-  const bool takes_credit = state == State::kDueForPrefetch && step.role == Role::kNeeded &&
-                            !std::exchange(prefetch_is_credited_, true);
+  const bool takes_credit = prefetch_pays_from != 0 && !std::exchange(prefetch_is_credited_, true);
   if (takes_credit) ++counts_.unused_prefetches;
   *note = {.stored = note->stored,
            .lifetime = lifetime,
-           .zone_expiry = now_ + note->stored.zone_lifetime + extra_second,
-           .prefetch_pays_from = takes_credit ? old_expiry : 0,
+           .zone_expiry = now_ + note->stored.zone_lifetime + (step.has_extra_second ? 1 : 0),
+           .prefetch_pays_from = takes_credit ? prefetch_pays_from : 0,
            .prefetch_is_counted = is_warm_,
            .has_extra_second = step.has_extra_second,
            .is_failure = step.is_failure};
@@ -228,11 +266,9 @@ void Simulation::renew(size_t index, uint32_t lifetime) {
 
 void Simulation::store(size_t index, uint32_t expiry, Handle existing) {
   Node& node = node_of(steps_.steps[index]);
-  const auto replaced = existing != kNoHandle
-                            ? std::optional(uint32_t{node.cache().header(existing).expiry})
-                            : std::nullopt;
+  const uint32_t replaced_expiry = existing != kNoHandle ? node.cache().header(existing).expiry : 0;
   if (node.store(steps_, index, plan_, expiry, existing) && observer_ != nullptr)
-    observer_->stored(index, expiry, replaced);
+    observer_->stored(index, expiry, replaced_expiry);
 }
 
 uint32_t Simulation::lifetime_of(const Step& step) const {

@@ -12,8 +12,8 @@ namespace dnscachesim::replay {
 class Observer {
  public:
   virtual ~Observer() = default;
-  virtual void stored(size_t /*step*/, uint32_t /*expiry*/,
-                      std::optional<uint32_t> /*replaced_expiry*/) {}
+  /// `replaced_expiry` is 0 if the key had no entry.
+  virtual void stored(size_t /*step*/, uint32_t /*expiry*/, uint32_t /*replaced_expiry*/) {}
   virtual void served(size_t /*step*/, cache::Cache& /*cache*/, cache::Handle /*entry*/) {}
   virtual void missed(size_t /*last_step*/) {}
   /// Only after `Simulation::report_departures`.
@@ -44,14 +44,20 @@ class Simulation {
   enum class State : uint8_t { kFresh, kDueForPrefetch, kStale, kMissing };
 
   void run(const Steps& steps, const Plan* plan);
+  void prefetch(size_t first, size_t count) const;
   void advance_to(uint32_t second);
   void look_up(size_t first, size_t last);
-  State check(size_t index);
+  void look_up_in_full(size_t first, size_t last);
+  State check(size_t index, cache::Handle entry);
   State state_of(const Step& step, cache::Handle entry) const;
+  State state_by_note(const Step& step, uint32_t expiry) const;
   void note_hit(size_t index, EntryNote& note);
-  void count_cause(size_t first, size_t last);
+  void count(size_t last, State state);
+  void count_cause(const Step& step);
   void fetch(size_t first, size_t last, State state);
-  void renew(size_t index, uint32_t lifetime);
+  void renew(size_t index, uint32_t lifetime, cache::Handle entry, State state);
+  void give_up(const Step& step, cache::Handle entry);
+  void write_note(const Step& step, uint32_t lifetime, uint32_t prefetch_pays_from);
   void store(size_t index, uint32_t expiry, cache::Handle existing);
 
   Node& node_of(const Step& step) const { return *node_by_index_[step.cache]; }

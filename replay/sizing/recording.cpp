@@ -19,12 +19,12 @@ class RunObserver final : public Observer {
     if (steps_[last_step].second >= warmup_) ++misses_[Sampler::group_of(steps_[last_step].hash)];
   }
 
-  void stored(size_t step, uint32_t expiry, std::optional<uint32_t> replaced_expiry) override {
+  void stored(size_t step, uint32_t expiry, uint32_t replaced_expiry) override {
     if (expiring_.size() == 0) return;
     while (now_ < steps_[step].second && live_ > 0) live_ -= std::exchange(expiring_at(++now_), 0);
     now_ = steps_[step].second;
     if (replaced_expiry > now_) {
-      --expiring_at(*replaced_expiry);
+      --expiring_at(replaced_expiry);
       --live_;
     }
     if (expiry <= now_) return;
