@@ -64,11 +64,11 @@ void TimedInput::check_first(Batch& batch) {
   int64_t& first = batch.events[0].time_ns;
   const std::vector<int64_t> times = times_after(batch, 0);
   const int64_t typical = times.size() < 2 ? first : median(times);
-  const auto is_sound = [&](int64_t time) {
-    return time - typical <= kLeapNs && typical - time <= kLeapAtEdgeNs;
+  const auto is_wild = [&](int64_t time) {
+    return time - typical > kLeapNs || typical - time > kLeapAtEdgeNs;
   };
-  if (!is_sound(first)) {
-    first = *std::ranges::find_if(times, is_sound);
+  if (is_wild(first) && (first > typical || times[0] - first > kLeapAtEdgeNs)) {
+    first = *std::ranges::find_if_not(times, is_wild);
     ++log_.wild_times;
   }
   latest_ns_ = std::max<int64_t>(first, 0);

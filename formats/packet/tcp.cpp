@@ -13,6 +13,10 @@ int64_t size_of(Bytes bytes) {
   return static_cast<int64_t>(bytes.size());
 }
 
+Bytes slice(Bytes bytes, int64_t begin, int64_t end) {
+  return bytes.subspan(static_cast<size_t>(begin), static_cast<size_t>(end - begin));
+}
+
 }  // namespace
 
 void TcpReassembler::add(const FlowKey& key, const TcpSegment& segment) {
@@ -68,43 +72,37 @@ void TcpReassembler::place(Stream& stream, int64_t position, const TcpSegment& s
     feed(stream, position, segment.payload);
     if (segment.cut_bytes > 0) skip_to(stream, end);
     catch_up(stream);
-  } else if (end <= stream.first && deliver_if_whole(stream.key, segment)) {
+  } else if (end <= stream.first &&
+             deliver_if_whole(stream.key, segment.time_ns, segment.payload)) {
     stream.first = position;  // the capture began with a later segment
   } else {
     skipped_.add(Skip::kTcpRetransmission);
   }
 }
 
+// Keeps the parts of an early segment that no other covers, so that no message is delivered twice.
 void TcpReassembler::hold(Stream& stream, int64_t position, const TcpSegment& segment) {
-  Bytes bytes = segment.payload;
-  // Drop what an earlier segment covers, so that no message is delivered twice.
-  if (auto before = stream.early.upper_bound(position); before != stream.early.begin()) {
-    --before;
-    const int64_t covered = before->first + static_cast<int64_t>(before->second.size) - position;
-    const int64_t dropped = std::clamp<int64_t>(covered, 0, size_of(bytes));
-    bytes = bytes.subspan(static_cast<size_t>(dropped));
-    position += dropped;
+  const int64_t end = position + size_of(segment.payload);
+  bool is_repeat = true;
+  for (int64_t at = position; at < end;) {
+    const auto after = stream.early.upper_bound(at);
+    if (after != stream.early.begin()) at = std::max(at, std::prev(after)->second.end);
+    const int64_t stop = after == stream.early.end() ? end : std::min(end, after->first);
+    if (at >= stop) continue;
+    const Bytes part = slice(segment.payload, at - position, stop - position);
+    Early& early = stream.early[at] = {.time_ns = segment.time_ns, .end = stop};
+    if (!deliver_if_whole(stream.key, segment.time_ns, part))
+      early.undelivered.assign(part.begin(), part.end());
+    stream.early_bytes += kEarlyOverhead + early.undelivered.size();
+    is_repeat = false;
+    at = stop;
   }
-  if (bytes.empty() || stream.early.contains(position)) {
-    skipped_.add(Skip::kTcpRetransmission);
-    return;
-  }
-  const auto after = stream.early.upper_bound(position);
-  const bool overlaps_next =
-      after != stream.early.end() && after->first < position + size_of(bytes);
-  if (overlaps_next) bytes = bytes.first(static_cast<size_t>(after->first - position));
-
-  Early& early = stream.early[position] = {.time_ns = segment.time_ns, .size = bytes.size()};
-  if (!deliver_if_whole(stream.key, {.time_ns = segment.time_ns, .payload = bytes})) {
-    early.undelivered.assign(bytes.begin(), bytes.end());
-  }
-  stream.early_bytes += kEarlyOverhead + early.undelivered.size();
+  if (is_repeat) skipped_.add(Skip::kTcpRetransmission);
 }
 
-bool TcpReassembler::deliver_if_whole(const FlowKey& key, const TcpSegment& segment) {
-  if (!TcpFramer::holds_whole_messages(segment.payload)) return false;
-  TcpFramer().feed(segment.payload,
-                   [&](Bytes message) { deliver_(key, segment.time_ns, message); });
+bool TcpReassembler::deliver_if_whole(const FlowKey& key, int64_t time_ns, Bytes bytes) {
+  if (!TcpFramer::holds_whole_messages(bytes)) return false;
+  TcpFramer().feed(bytes, [&](Bytes message) { deliver_(key, time_ns, message); });
   return true;
 }
 
@@ -114,9 +112,7 @@ void TcpReassembler::feed(Stream& stream, int64_t position, Bytes bytes) {
   while (stream.next < end) {
     // A retransmission may span early segments, whose messages may have been delivered.
     const int64_t stop = stream.early.empty() ? end : std::min(end, stream.early.begin()->first);
-    const Bytes part = bytes.subspan(static_cast<size_t>(stream.next - position),
-                                     static_cast<size_t>(stop - stream.next));
-    stream.framer.feed(part, deliver_from(stream));
+    stream.framer.feed(slice(bytes, stream.next - position, stop - position), deliver_from(stream));
     stream.next = stop;
     catch_up(stream);
   }
@@ -128,7 +124,7 @@ void TcpReassembler::catch_up(Stream& stream) {
     const auto node = stream.early.extract(stream.early.begin());
     const Early& early = node.mapped();
     stream.early_bytes -= kEarlyOverhead + early.undelivered.size();
-    const int64_t end = node.key() + static_cast<int64_t>(early.size);
+    const int64_t end = early.end;
     if (end <= stream.next) continue;
     stream.time_ns = std::max(stream.time_ns, early.time_ns);
     if (early.undelivered.empty()) {

@@ -41,7 +41,7 @@ class TcpReassembler {
   // A segment that came before its turn. If it held whole messages, they were delivered at once.
   struct Early {
     int64_t time_ns = 0;
-    size_t size = 0;
+    int64_t end = 0;
     std::vector<uint8_t> undelivered;
   };
 
@@ -62,7 +62,7 @@ class TcpReassembler {
   int64_t locate(Stream& stream, const TcpSegment& segment);
   void place(Stream& stream, int64_t position, const TcpSegment& segment);
   void hold(Stream& stream, int64_t position, const TcpSegment& segment);
-  bool deliver_if_whole(const FlowKey& key, const TcpSegment& segment);
+  bool deliver_if_whole(const FlowKey& key, int64_t time_ns, Bytes bytes);
   void feed(Stream& stream, int64_t position, Bytes bytes);
   void catch_up(Stream& stream);
   void skip_to(Stream& stream, int64_t position);
