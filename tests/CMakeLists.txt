@@ -38,3 +38,7 @@ foreach(script IN LISTS scripts)
   add_test(NAME cli/${name} COMMAND Python3::Interpreter ${script})
   set_tests_properties(cli/${name} PROPERTIES ENVIRONMENT "${script_environment}")
 endforeach()
+
+if(DNSCACHESIM_FUZZ)
+  add_subdirectory(fuzz)
+endif()
