@@ -2,6 +2,7 @@
 include(GNUInstallDirs)
 
 install(TARGETS dnscachesim)
+install(FILES spark/fleet_job.py DESTINATION ${CMAKE_INSTALL_DATADIR}/dnscachesim)
 install(FILES ${PROJECT_SOURCE_DIR}/README.md TYPE DOC)
 install(DIRECTORY ${PROJECT_SOURCE_DIR}/docs TYPE DOC)
 
