@@ -45,6 +45,8 @@ class ReplayCommand final : public Command {
     model_.declare(options);
   }
 
+  std::vector<Format> formats() const override { return formats_with_image(); }
+
   void run(Session& session) override {
     const std::string policy = policy_.value_or(model_.default_policy());
     replay::ReplayOptions options{

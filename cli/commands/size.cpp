@@ -88,6 +88,8 @@ class SizeCommand final : public Command {
     model_.declare(options);
   }
 
+  std::vector<Format> formats() const override { return formats_with_image(); }
+
   void run(Session& session) override {
     const replay::SizingOptions options = sizing_options(session);
     const replay::SizingResult result = size_with_progress(options);

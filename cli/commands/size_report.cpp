@@ -125,8 +125,11 @@ void add_configuration(Report& report) {
     report.add(Note{fmt::format("Expect the process to hold about {} (modelled).",
                                 show(advice.at("modelled_process_bytes"), Unit::kBytes))});
   }
-  for (const Value::Member& line : advice.at("configuration").members())
-    report.add(Note{line.value.text()});
+  Listing listing{"Configuration", {}};
+  for (const Value::Member& line : advice.at("configuration").members()) {
+    listing.lines.push_back(line.value.text());
+  }
+  report.add(std::move(listing));
 }
 
 }  // namespace

@@ -12,6 +12,10 @@ namespace dnscachesim::cli {
 namespace {
 
 constexpr size_t kRowsOnFirstScreen = 16;
+/// What a reader looks for first, whether or not it moved.
+constexpr std::string_view kKeyMetrics[] = {"hit_rate",           "allocated_bytes",
+                                            "bytes_per_entry",    "recommendation.capacity",
+                                            "inserts_per_second", "lookup_ns"};
 
 /// In the order of `Verdict`.
 constexpr std::string_view kVerdictNames[] = {
@@ -35,12 +39,15 @@ struct Row {
     return verdict == Verdict::kBetter || verdict == Verdict::kWorse ||
            verdict == Verdict::kChanged;
   }
-  /// Lower claims a place on the first screen sooner.
-  int precedence() const {
+  /// Lower claims a place on the first screen sooner. None stays off it.
+  std::optional<int> precedence() const {
     if (breached != nullptr) return 0;
-    if (gated) return moved() ? 1 : 3;
-    if (difference.is_main) return moved() ? 2 : 4;
-    return moved() ? 5 : 6;
+    if (gated) return moved() ? 1 : 2;
+    if (difference.is_main && std::ranges::count(kKeyMetrics, difference.metric->key) != 0) {
+      return moved() ? 3 : 5;
+    }
+    if (!moved()) return std::nullopt;
+    return difference.is_main && verdict != Verdict::kChanged ? 4 : 6;
   }
 };
 
@@ -94,7 +101,11 @@ Value data_of(const Row& row) {
 
 std::string change_text(const Difference& difference) {
   if (difference.change() == 0) return "0%";
-  return std::isinf(difference.change()) ? "from 0" : show(difference.change(), Unit::kChange);
+  if (std::isinf(difference.change())) return "from 0";
+  std::string text = show(difference.change(), Unit::kChange);
+  const auto& [before, after] = std::pair(difference.base.value, difference.latest.value);
+  if (difference.metric->unit != Unit::kShare || !before || !after) return text;
+  return fmt::format("{} ({})", text, show(*after - *before, Unit::kPoints));
 }
 
 std::string verdict_text(const Row& row) {
@@ -119,7 +130,7 @@ Table empty_table(std::string title) {
 void add_tables(const std::vector<Row>& rows, Report& report) {
   std::vector<const Row*> leading;
   for (const Row& row : rows) {
-    if (row.gated || row.moved() || row.difference.is_main) leading.push_back(&row);
+    if (row.precedence()) leading.push_back(&row);
   }
   std::ranges::stable_sort(leading, {}, &Row::precedence);
   leading.resize(std::min(leading.size(), kRowsOnFirstScreen));
@@ -152,7 +163,7 @@ std::string tally(const std::vector<Row>& rows) {
   }
   if (parts.empty())
     return fmt::format("None of {} metrics is clearly better or worse.", rows.size());
-  return fmt::format("Of {} metrics, {}.", rows.size(), joined(parts, " and "));
+  return fmt::format("{} metrics compared: {}.", rows.size(), joined(parts, ", "));
 }
 
 std::string headline(const std::vector<Row>& rows, bool has_gates) {

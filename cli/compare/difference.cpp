@@ -104,10 +104,12 @@ class Walker {
       objects(base.at(key), latest.at(key), place);
     } else if (const Metric* metric = find_metric(place.keys); metric && present.is_number()) {
       const bool is_part = !metric->key.ends_with(key);
+      const bool is_main = !is_part && place.depth <= 1;
+      const bool is_context = is_main && metric->accuracy == Accuracy::kExact;
+      if (metric->better == Better::kNeither && !is_context) return;
       differences.push_back({place.path, place.subject,
-                             is_part ? in_words(key) : std::string(metric->label), metric,
-                             !is_part && place.depth <= 1, reading_of(base, key, is_part),
-                             reading_of(latest, key, is_part)});
+                             is_part ? in_words(key) : std::string(metric->label), metric, is_main,
+                             reading_of(base, key, is_part), reading_of(latest, key, is_part)});
     }
   }
 

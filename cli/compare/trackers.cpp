@@ -23,8 +23,11 @@ std::optional<Spread> spread_of(const Value& metric) {
   return Spread{std::ranges::min(samples), std::ranges::max(samples)};
 }
 
+/// The metric's path, led by its command, so that one tracker can follow all three commands.
 std::string full_name(const Report& report, const Value& metric) {
-  return report.data().at("comparison.command").text() + "." + metric.at("metric").text();
+  const std::string prefix = report.data().at("comparison.command").text() + ".";
+  const std::string& path = metric.at("metric").text();
+  return path.starts_with(prefix) ? path : prefix + path;
 }
 
 /// github-action-benchmark takes one better direction for a whole file.

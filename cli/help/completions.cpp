@@ -71,7 +71,7 @@ std::string bash_script(const std::vector<Usage>& usages) {
   }
   cases += bash_case("*", program_options(), names, false);
   return R"(_dnscachesim() {
-  local current=$2 previous=$3 command='' words='' files='' done=''
+  local current=$2 previous=$3 command='' words='' files='' earlier=''
   ((COMP_CWORD > 1)) && command=${COMP_WORDS[1]}
   [[ $previous == = ]] && previous=${COMP_WORDS[COMP_CWORD - 2]}
   case $command in
@@ -81,8 +81,8 @@ std::string bash_script(const std::vector<Usage>& usages) {
     compopt -o default 2>/dev/null
     return 0
   fi
-  [[ $current == *,* ]] && done=${current%,*},
-  mapfile -t COMPREPLY < <(compgen -P "$done" -W "$words" -- "${current##*,}")
+  [[ $current == *,* ]] && earlier=${current%,*},
+  mapfile -t COMPREPLY < <(compgen -P "$earlier" -W "$words" -- "${current##*,}")
 }
 complete -F _dnscachesim dnscachesim
 )";

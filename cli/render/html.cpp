@@ -15,15 +15,17 @@ h1{margin:0 0 12px;font-size:14px;font-weight:500;color:var(--soft)}
 h2{margin:0 0 8px;font-size:15px}
 main{display:flex;flex-wrap:wrap;gap:14px}
 main>*{flex:1 1 100%;min-width:0;margin:0}
-.headline{font-size:17px}.headline:first-child{font-size:22px;font-weight:600;line-height:1.3}
+.headline{font-size:20px;font-weight:600;line-height:1.3}
 .note{color:var(--soft)}
 .warning{padding:8px 12px;border-left:4px solid var(--c1);background:var(--card)}
 section{padding:14px 16px;background:var(--card);border:1px solid var(--rule);border-radius:8px}
 .facts{flex-basis:300px}.chart{flex-basis:440px}
-.scroll{overflow-x:auto}
+.scroll{overflow:auto;max-height:34em;margin:0}
+summary{color:var(--soft);cursor:pointer}details section{margin-top:8px}
 table{width:100%;border-collapse:collapse;font-size:14px;font-variant-numeric:tabular-nums}
 th,td{padding:4px 8px;text-align:left}tr>:first-child{padding-left:0}tr>:last-child{padding-right:0}
-th{color:var(--soft);font-weight:500;vertical-align:bottom}
+th{color:var(--soft);font-weight:500;vertical-align:bottom;position:sticky;top:0;
+background:var(--card)}
 tr+tr td,thead+tbody td{border-top:1px solid var(--rule)}
 th,.rows td,.facts td:first-child{overflow-wrap:normal}.rows td{white-space:nowrap}
 .number{text-align:right}td.number{white-space:nowrap}.facts td:nth-child(3){color:var(--soft)}
@@ -31,8 +33,9 @@ th,.rows td,.facts td:first-child{overflow-wrap:normal}.rows td{white-space:nowr
 .plot{display:block;width:100%}
 .legend{display:flex;flex-wrap:wrap;gap:2px 14px;margin:8px 0 0;padding:0;list-style:none;font-size:13px}
 .legend svg{vertical-align:-2px}
+@media print{.scroll{max-height:none}}
 @media (max-width:560px){body{padding:16px 8px}section{padding:12px 10px}.minor{display:none}
-.headline:first-child{font-size:19px}}
+.headline{font-size:17px}}
 )";
 
 std::string paragraph(std::string_view classes, std::string_view text) {
@@ -84,6 +87,11 @@ std::string chart_section(std::string_view title, const Drawing& drawing) {
 struct BlockRenderer {
   std::string operator()(const Headline& block) { return paragraph("headline", block.text); }
   std::string operator()(const Note& block) { return paragraph("note", block.text); }
+  std::string operator()(const Listing& block) {
+    std::string text;
+    for (const std::string& line : block.lines) text += markup_text(line) + '\n';
+    return section("listing", block.title, fmt::format("<pre class=\"scroll\">{}</pre>", text));
+  }
   std::string operator()(const Facts& block) { return grid_section("facts", Grid(block)); }
   std::string operator()(const Table& block) { return grid_section("rows", Grid(block)); }
   std::string operator()(const auto& chart) {
@@ -100,22 +108,23 @@ std::string warnings(const Report& report) {
 }
 
 std::string settings(const Report& report) {
-  Facts facts("Settings", {}, {});
+  Facts facts("", {}, {});
   for (const auto& [key, value] : report.data().at("settings").members()) {
     facts.add(report.data(), "settings." + key);
   }
-  return facts.rows.empty() ? "" : grid_section("facts", Grid(facts));
+  return fmt::format("<details><summary>Settings</summary>{}</details>\n",
+                     grid_section("facts", Grid(facts)));
 }
 
 }  // namespace
 
-// Warnings follow the opening sentences, where they are read before the figures are.
+// The answers open the page, and the warnings follow, so that they are read before the figures.
 std::string render_html(const Report& report) {
   std::string opening;
   std::string rest;
   for (const Block& block : report.blocks()) {
     if (block.shown == Shown::kInBrief) continue;
-    const bool opens = rest.empty() && std::holds_alternative<Headline>(block.content);
+    const bool opens = std::holds_alternative<Headline>(block.content);
     (opens ? opening : rest) += std::visit(BlockRenderer(), block.content);
   }
   return fmt::format(R"(<!DOCTYPE html>

@@ -67,6 +67,11 @@ std::string render(Grid grid) {
 struct BlockRenderer {
   std::string operator()(const Headline& block) { return "**" + sentence(block.text) + "**\n"; }
   std::string operator()(const Note& block) { return sentence(block.text) + '\n'; }
+  std::string operator()(const Listing& block) {
+    std::string text = fmt::format("### {}\n\n", sentence(block.title));
+    for (const std::string& line : block.lines) text += fmt::format("    {}\n", printable(line));
+    return text;
+  }
   std::string operator()(const LineChart&) { return ""; }
   std::string operator()(const auto& block) { return render(Grid(block)); }
 };

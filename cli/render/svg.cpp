@@ -62,6 +62,7 @@ std::string axis_title(const std::string& label, Unit unit) {
 /// Ticks below the plot, and the title below them. A narrow page hides the `minor` ticks.
 std::string x_axis(const Scale& scale, Unit unit, const std::string& title, bool with_grid) {
   constexpr size_t kTicksOnPhone = 4;
+  constexpr size_t kLongestCentredTick = 7;
   const size_t stride = (scale.ticks().size() + kTicksOnPhone - 1) / kTicksOnPhone;
   std::string svg = R"(<line class="grid" x2="100%" y1="100%" y2="100%"/>)";
   size_t index = 0;
@@ -69,8 +70,12 @@ std::string x_axis(const Scale& scale, Unit unit, const std::string& title, bool
     const std::string x = percent(scale.position(tick));
     svg += fmt::format(R"(<line class="grid" x1="{0}" x2="{0}" y1="{1}" y2="101.5%"/>)", x,
                        with_grid ? "0" : "100%");
-    svg += fmt::format(R"(<text class="{}" x="{}" y="100%" dy="19" text-anchor="middle">{}</text>)",
-                       index++ % stride == 0 ? "major" : "minor", x, show_brief(tick, unit));
+    const std::string label = show_brief(tick, unit);
+    const bool overhangs = scale.position(tick) > 0.95 && label.size() > kLongestCentredTick;
+    svg +=
+        fmt::format(R"(<text class="{}" x="{}" y="100%" dy="19" {}>{}</text>)",
+                    index++ % stride == 0 ? "major" : "minor", x,
+                    overhangs ? R"(dx="22" text-anchor="end")" : R"(text-anchor="middle")", label);
   }
   return svg + fmt::format(R"(<text x="50%" y="100%" dy="39" text-anchor="middle">{}</text>)",
                            markup_text(title));
@@ -191,8 +196,9 @@ Drawing draw_in_svg(const LineChart& chart) {
   }
   if (chart.mark) {
     const Point at = axes.position(chart.mark->point);
+    const bool under_title = at.x < 0.3 && at.y > 0.9;
     svg +=
-        circle("mark", at, 7) + label_near("aside", at, at.y > 0.2 ? 26 : -14, chart.mark->label);
+        circle("mark", at, 7) + label_near("aside", at, under_title ? 24 : -14, chart.mark->label);
   }
   for (const LineChart::Series& series : chart.series) svg += hover_spots(chart, series, axes);
   return drawing;
@@ -203,7 +209,7 @@ Drawing draw_in_svg(const BarChart& chart) {
   const Unit unit = chart.axis.unit;
   double longest = 0;
   for (const BarChart::Bar& bar : chart.bars) longest = std::max(longest, bar_length(bar));
-  const Scale scale = Scale::rounded(0, longest, unit, 5);
+  const Scale scale = Scale::exact(0, longest > 0 ? longest : 1, unit, 7);
 
   Drawing drawing{.left_margin = 10, .right_margin = 22, .bottom_margin = kAxisHeight};
   std::string& svg = drawing.elements;

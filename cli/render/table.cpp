@@ -81,6 +81,14 @@ class BlockRenderer {
 
   Panel operator()(const Headline& block) const { return prose(block.text, Style::kBold); }
   Panel operator()(const Note& block) const { return prose(block.text, std::nullopt); }
+  Panel operator()(const Listing& block) const {
+    Panel panel = titled(printable(block.title));
+    for (const std::string& line : block.lines) {
+      const std::string indented = std::string(kIndent) + printable(line);
+      panel.add(indented, indented);
+    }
+    return panel;
+  }
   Panel operator()(const Facts& block) const { return grid(Grid(block)); }
   Panel operator()(const Table& block) const { return grid(Grid(block)); }
   Panel operator()(const auto& chart) const {

@@ -25,6 +25,12 @@ struct Note {
   std::string text;
 };
 
+/// Lines to copy, such as a resolver's configuration. They are never wrapped.
+struct Listing {
+  std::string title;
+  std::vector<std::string> lines;
+};
+
 /// Labelled values, one to a line.
 struct Facts {
   struct Row {

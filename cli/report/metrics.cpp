@@ -12,6 +12,21 @@ using enum Better;
 using enum Accuracy;
 
 constexpr Metric kMetrics[] = {
+    // Settings
+    {"settings.memory", "Memory", kBytes},
+    {"settings.history_memory", "History memory", kBytes},
+    {"settings.warmup", "Warm-up", kSeconds},
+    {"settings.min_ttl", "Least TTL", kSeconds},
+    {"settings.max_ttl", "Greatest TTL", kSeconds},
+    {"settings.max_negative_ttl", "Greatest negative TTL", kSeconds},
+    {"settings.prefetch", "Prefetch", kShare},
+    {"settings.prefetch_seconds", "Prefetch window", kSeconds},
+    {"settings.serve_stale", "Serve stale", kSeconds},
+    {"settings.sweep_interval", "Sweep interval", kSeconds},
+    {"settings.ecs", "Client subnet"},
+    {"settings.sample", "Sample", kShare},
+    {"settings.target_hit_rate", "Target hit rate", kShare},
+
     // Input
     {"queries", "Queries", kCount},
     {"responses", "Responses", kCount},
@@ -87,7 +102,7 @@ constexpr Metric kMetrics[] = {
     {"requested_bytes", "Requested", kBytes, kLower},
     {"memory_limit", "Limit", kBytes},
     {"peak_live_entries", "Peak of live entries", kCount},
-    {"breakdown_per_entry", "Bytes per entry by part", kEntryBytes},
+    {"breakdown_per_entry", "Bytes per entry by part", kEntryBytes, kLower},
     {"against_bytes_per_entry", "Bytes per entry before", kEntryBytes},
     {"modelled_setting_bytes", "By its own count", kBytes, kLower},
     {"modelled_cache_bytes", "Resident (modelled)", kBytes, kLower},
@@ -110,7 +125,6 @@ constexpr Metric kMetrics[] = {
     {"lookup_p99_ns_spread", "Spread of p99", kShare, kNeither, kSampled},
     {"rounding_bytes_per_entry", "Rounding per entry", kEntryBytes, kLower},
     {"ever_allocated_bytes_per_entry", "Ever allocated per entry", kEntryBytes, kLower},
-    {"breakdown_per_entry", "Allocated per entry by part", kEntryBytes, kLower},
     {"step_fleet_bytes", "Fleet saving", kDecimalBytes},
     {"change.bytes_per_entry", "Change in bytes", kChange},
     {"change.inserts_per_second", "Change in inserts", kChange, kNeither, kSampled},

@@ -51,6 +51,10 @@ void Report::add(Note block, Shown shown) {
   blocks_.push_back({std::move(block), shown});
 }
 
+void Report::add(Listing block, Shown shown) {
+  if (!block.lines.empty()) blocks_.push_back({std::move(block), shown});
+}
+
 void Report::add(Facts block, Shown shown) {
   if (!block.rows.empty()) blocks_.push_back({std::move(block), shown});
 }

@@ -21,7 +21,7 @@ enum class Shown : uint8_t {
 };
 
 struct Block {
-  std::variant<Headline, Note, Facts, Table, LineChart, BarChart> content;
+  std::variant<Headline, Note, Listing, Facts, Table, LineChart, BarChart> content;
   Shown shown = Shown::kAlways;
 };
 
@@ -45,6 +45,7 @@ class Report {
 
   void add(Headline block, Shown shown = Shown::kAlways);
   void add(Note block, Shown shown = Shown::kAlways);
+  void add(Listing block, Shown shown = Shown::kAlways);
   void add(Facts block, Shown shown = Shown::kAlways);
   void add(Table block, Shown shown = Shown::kAlways);
   void add(LineChart block, Shown shown = Shown::kAlways);

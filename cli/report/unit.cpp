@@ -78,8 +78,8 @@ std::string duration(double seconds) {
   for (size_t i = 0; i + 1 < std::size(kParts); ++i) {
     const Part& major = kParts[i];
     const Part& minor = kParts[i + 1];
+    if (std::round(seconds) < major.seconds) continue;
     const double total = std::round(seconds / minor.seconds) * minor.seconds;
-    if (total < major.seconds) continue;
     std::string text =
         fmt::format("{} {}", fixed(std::floor(total / major.seconds), 0), major.name);
     const double rest = std::fmod(total, major.seconds) / minor.seconds;

@@ -1,5 +1,6 @@
 #include "cli/system/terminal.h"
 
+#include <fcntl.h>
 #include <fmt/core.h>
 #include <sys/ioctl.h>
 #include <unistd.h>
@@ -36,6 +37,13 @@ Terminal Terminal::of(int descriptor) {
 std::string Terminal::styled(std::string_view text, Style style) const {
   if (!colour || text.empty()) return std::string(text);
   return fmt::format("\x1b[{}m{}\x1b[0m", static_cast<int>(style), text);
+}
+
+void reserve_standard_descriptors() {
+  for (const int descriptor : {STDIN_FILENO, STDOUT_FILENO, STDERR_FILENO}) {
+    if (fcntl(descriptor, F_GETFD) >= 0) continue;
+    open("/dev/null", descriptor == STDIN_FILENO ? O_WRONLY : O_RDONLY);  // takes the lowest
+  }
 }
 
 void print_diagnostic(std::string_view kind, Style style, std::string_view message) {

@@ -19,6 +19,10 @@ struct Terminal {
   size_t width = 100;
 };
 
+/// Fills any of the three standard descriptors that is closed with one that fails when used, so
+/// that no file opened later is mistaken for it.
+void reserve_standard_descriptors();
+
 /// One line on standard error, such as `warning: ...`, with any control codes spelt out.
 void print_diagnostic(std::string_view kind, Style style, std::string_view message);
 
