@@ -1,0 +1,1 @@
+"""Benchmarks: the program's time and memory, beside other programs in the same run."""
