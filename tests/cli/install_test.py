@@ -1,0 +1,106 @@
+"""The installed program, its packages, its manual page and its completions."""
+
+import json
+import shutil
+import subprocess
+import unittest
+
+from support.program import CAPTURE, PROGRAM, SANITIZED, ProgramTest
+
+BUILD = PROGRAM.parent
+SHIPPED = ["bin/dnscachesim", "share/man/man1/dnscachesim.1", "share/doc/dnscachesim/README.md",
+           "share/bash-completion/completions/dnscachesim",
+           "share/zsh/vendor-completions/_dnscachesim",
+           "share/fish/vendor_completions.d/dnscachesim.fish"]
+
+
+def needs(*programs):
+    missing = [name for name in programs if not shutil.which(name)]
+    return unittest.skipIf(missing, f"{' and '.join(missing)} not found on PATH")
+
+
+class ToolTest(ProgramTest):
+    def tool(self, *command):
+        done = subprocess.run(list(map(str, command)), cwd=self.folder, capture_output=True,
+                              encoding="utf-8", stdin=subprocess.DEVNULL, timeout=600)
+        self.assertEqual(done.returncode, 0, done.stdout + done.stderr)
+        return done
+
+
+@unittest.skipIf(SANITIZED, "only a release build is shipped")
+class Shipping(ToolTest):
+    def check_prefix(self, prefix):
+        for name in SHIPPED:
+            self.assertGreater((prefix / name).stat().st_size, 500, name)
+        shutil.copy(CAPTURE, self.folder / "capture")
+        printed = self.tool(prefix / "bin/dnscachesim", "replay", "capture", "--format", "json")
+        self.assertEqual(json.loads(printed.stdout)["cache"],
+                         self.report("replay", CAPTURE)["cache"])
+
+    def pack(self, generator):
+        self.tool("cpack", "--config", BUILD / "CPackConfig.cmake", "-G", generator, "-B", ".")
+
+    def test_cmake_install(self):
+        self.tool("cmake", "--install", BUILD, "--prefix", self.folder / "a prefix")
+        self.check_prefix(self.folder / "a prefix")
+
+    def test_tarball(self):
+        self.pack("TGZ")
+        [tarball] = self.folder.glob("dnscachesim-*.tar.gz")
+        self.tool("tar", "-xf", tarball)
+        self.check_prefix(self.folder / tarball.name.removesuffix(".tar.gz"))
+
+    @needs("dpkg-shlibdeps", "file")
+    def test_debian_package(self):
+        self.pack("DEB")
+        [package] = self.folder.glob("dnscachesim_*.deb")
+        self.assertIn("libpcap", self.tool("dpkg-deb", "--field", package, "Depends").stdout)
+        self.tool("dpkg-deb", "--extract", package, "root")
+        self.check_prefix(self.folder / "root/usr")
+
+
+class Documents(ToolTest):
+    def save(self, name, *arguments):
+        (self.folder / name).write_text(self.output(*arguments))
+
+    @needs("groff")
+    def test_manual_page(self):
+        self.save("page.1", "--manual")
+        done = self.tool("groff", "-man", "-Kutf8", "-ww", "-Tascii", "-P-cbou", "page.1")
+        self.assertEqual(done.stderr, "")
+        for text in "dnscachesim compare BASE NEW", "--fail-above METRIC=N%", "NO_COLOR":
+            self.assertIn(text, done.stdout)
+
+    def check_completions(self, complete):
+        self.assertIn("replay", complete("dnscachesim re"))
+        self.assertIn("--capacity", complete("dnscachesim replay a.pcap --cap"))
+        self.assertIn("s3fifo", complete("dnscachesim size a.pcap --policy s3"))
+        self.assertNotIn("--capacity", complete("dnscachesim compare --cap"))
+
+    def test_bash(self):
+        self.save("script", "--completions", "bash")
+        driver = """source ./script; COMP_WORDS=($1); COMP_CWORD=$((${#COMP_WORDS[@]} - 1))
+                    _dnscachesim dnscachesim "${COMP_WORDS[-1]}" "${COMP_WORDS[-2]}"
+                    echo "${COMPREPLY[@]}" """
+        self.check_completions(lambda line: self.tool("bash", "-c", driver, "bash", line).stdout)
+
+    @needs("fish")
+    def test_fish(self):
+        self.save("script", "--completions", "fish")
+        self.check_completions(lambda line: self.tool(
+            "fish", "--no-config", "-c", f"source ./script; complete -C '{line}'").stdout)
+
+    @needs("zsh")
+    def test_zsh(self):
+        self.save("_dnscachesim", "--completions", "zsh")
+        # Completion happens only in an interactive shell: type the line, Tab, and Enter.
+        driver = r"""zmodload zsh/zpty; zpty shell TERM=xterm zsh -f -i
+                     zpty -w shell 'fpath=($PWD $fpath); autoload compinit; compinit -u -D'
+                     zpty -w shell 'dnscachesim() { echo "ran" "with $* ."; }'
+                     zpty -w shell "$1"$'\t'
+                     zpty -r shell shown '*ran with * .*'; echo ${shown##*ran with}"""
+        self.check_completions(lambda line: self.tool("zsh", "-fc", driver, "zsh", line).stdout)
+
+
+if __name__ == "__main__":
+    unittest.main()
