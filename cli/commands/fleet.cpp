@@ -144,10 +144,9 @@ class FleetCommand final : public Command {
   }
 
   /// All that a site's figures depend on, beside its row.
-  Value site_settings(const Report& report, const replay::TrafficOptions& traffic) const {
-    Report scratch = report;
+  Value site_settings(Report scratch) const {
     model_.describe(scratch);
-    scratch["settings"]["assume_ttl"] = traffic.assumed_ttl;
+
     return scratch["settings"];
   }
 
@@ -171,7 +170,7 @@ class FleetCommand final : public Command {
   void run_sites(Session& session, const replay::SiteOptions& options) const {
     Report& report = session.report();
     const SitesFile file = read_sites_file(*sites_path_);
-    const SiteRunner runner(options, site_settings(report, options.traffic), results_);
+    const SiteRunner runner(options, site_settings(report), results_);
     std::vector<Site> sites = runner.survey(chosen_rows(file), jobs_);
     for (const Site& site : sites) session.protect_inputs(site.files);
     if (!check_ && !merge_) {
@@ -213,7 +212,7 @@ class FleetCommand final : public Command {
     session.report().warn(
         {"incomplete",
          fmt::format("The total is incomplete: it lacks {} of {} sites. {}", missing, sites.size(),
-                     results_ ? "A rerun with the same options replays only those."
+                     results_ ? "A rerun keeps the others."
                               : "With --results DIR, a rerun would keep the finished ones.")});
     session.set_exit_code(ExitCode::kFailed);
   }

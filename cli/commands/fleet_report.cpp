@@ -21,7 +21,7 @@ std::string amount(const Value& bytes) {
   return show(std::abs(bytes.number()), Unit::kDecimalBytes);
 }
 
-/// Such as `from baseline to packed frees 133 TB (55.9%) of the memory of 250G entries`.
+/// Such as `going from baseline to packed frees 133 TB (55.9%) over 250G entries`.
 std::string outcome_phrase(const Value& data) {
   const Value& fleet = data.at("fleet");
   const Value& share = fleet.at("saved_share");
@@ -40,8 +40,8 @@ void add_saving(Report& report) {
                {"instances",
                 "entries",
                 "occupancy",
-                {"before_bytes", "Caches before"},
-                {"after_bytes", "Caches after"}});
+                {"before_bytes", "Allocated before"},
+                {"after_bytes", "Allocated after"}});
   if (fleet.at("overhead_bytes").number() > 0) {
     for (const char* key : {"overhead_bytes", "process_before_bytes", "process_after_bytes"})
       memory.add(fleet, key);
@@ -51,7 +51,7 @@ void add_saving(Report& report) {
   Facts saving("Saving (projected)", fleet, {"saved_bytes", "saved_bytes_low", "saved_bytes_high"});
   if (fleet.at("saved_bytes_when_full") != fleet.at("saved_bytes"))
     saving.add(fleet, "saved_bytes_when_full");
-  saving.add(fleet, {"saved_share", "Share of the caches"});
+  saving.add(fleet, {"saved_share", "Share of allocated"});
   if (fleet.at("overhead_bytes").number() > 0) saving.add(fleet, "process_saved_share");
   saving.add(fleet, {"servers",
                      fmt::format("Servers of {}", show_brief(settings.at("server_memory").number(),
@@ -64,10 +64,11 @@ void add_saving(Report& report) {
 
 void add_memory_chart(Report& report) {
   const Value& fleet = report.data().at("fleet");
-  BarChart chart("Memory across the fleet (projected)", {"before_bytes", "Memory"});
+  BarChart chart("Resident memory across the fleet (projected)", {"before_bytes", "Memory"});
   for (const std::string side : {"before", "after"}) {
     Value parts;
-    parts["caches"] = fleet.at(side + "_bytes");
+    parts["caches"] =
+        fleet.at("process_" + side + "_bytes").number() - fleet.at("overhead_bytes").number();
     if (fleet.at("overhead_bytes").number() > 0)
       parts["outside the caches"] = fleet.at("overhead_bytes");
     chart.add_bar(side, parts);
@@ -107,21 +108,29 @@ void add_site_table(Report& report, const std::string& title, const std::string&
              Shown::kInBrief);
 }
 
+void add_measurements(Report& report) {
+  std::vector<Field> fields{"site", "capacity", "measured.entries", "measured.hit_rate"};
+  for (const auto& [side, label] :
+       {std::pair{"measured.from.", "Before"}, {"measured.to.", "After"}}) {
+    const std::string path = side;
+    const auto has_other_basis = [&](const Value::Member& site) {
+      const Value& basis = site.value.at(path + "basis");
+      return basis.is_text() && basis.text() != "measured";
+    };
+    fields.emplace_back(path + "allocated_bytes", label, Unit::kDecimalBytes);
+    fields.emplace_back(path + "resident_bytes", "resident", Unit::kDecimalBytes);
+    if (std::ranges::any_of(report.data().at("sites").members(), has_other_basis))
+      fields.emplace_back(path + "basis", "basis");
+  }
+  add_site_table(report, "One instance (measured)", "projected.saved_bytes", fields);
+}
+
 void add_sites(Report& report) {
-  add_site_table(report, "One instance (measured)", "projected.saved_bytes",
-                 {"site",
-                  "capacity",
-                  "measured.entries",
-                  "measured.hit_rate",
-                  {"measured.from.allocated_bytes", "Before", Unit::kDecimalBytes},
-                  {"measured.to.allocated_bytes", "After", Unit::kDecimalBytes},
-                  {"measured.from.basis", "Before is"},
-                  {"measured.to.basis", "After is"}});
   add_site_table(report, "Sites (projected)", "projected.saved_bytes",
                  {"site", "instances", "projected.entries", "projected.before_bytes",
                   "projected.after_bytes", "projected.saved_bytes", "projected.saved_share"});
 
-  BarChart chart("Memory by site (projected)", {"before_bytes", "Memory before"});
+  BarChart chart("Allocated memory by site (projected)", {"before_bytes", "Memory before"});
   const Value sites = largest(report.data().at("sites"), "projected.before_bytes", kBarsInChart);
   for (const auto& [none, site] : sites.members()) {
     Value parts;
@@ -263,6 +272,7 @@ void present_fleet(Report& report) {
   add_missing_sites(report);
   add_saving(report);
   add_memory_chart(report);
+  add_measurements(report);
   add_sites(report);
   add_percentiles(report);
   add_reinvestment(report);

@@ -77,14 +77,22 @@ class SiteRun {
     warn_if_short(site_.traffic, lifetimes, site_.warnings);
     is_cold_start_ = !site_.warnings.empty();
     warn_if_forgetful(planner.history().forgotten(), site_.warnings);
-    // The fullest cache's bytes: every node is set up alike, whatever share it happens to get.
+    budget_ = bytes_per_cache(from);
+  }
+
+  /// The mean over the caches that filled, if any did: only those can use more room.
+  double bytes_per_cache(const Simulation& from) const {
+    double bytes = 0;
+    double count = 0;
     for (const Node& node : from.nodes()) {
-      const double bytes =
-          options_.from.layout != nullptr
-              ? static_cast<double>(node.cache().allocated_bytes())
-              : options_.from.per_entry.allocated * static_cast<double>(node.cache().size());
-      budget_ = std::max(budget_, bytes);
+      const cache::Cache& cache = node.cache();
+      if (has_filled_ && cache.evictions() + cache.refusals() == 0) continue;
+      bytes += options_.from.layout != nullptr
+                   ? static_cast<double>(cache.allocated_bytes())
+                   : options_.from.per_entry.allocated * static_cast<double>(cache.size());
+      ++count;
     }
+    return bytes / count;
   }
 
   Capacity grown_capacity() const {
@@ -102,9 +110,10 @@ class SiteRun {
     bool grown_has_filled = has_filled_;
     if (freed < 0 || (freed > 0 && has_filled_)) grown_has_filled = replay_grown();
 
-    if (!grown_has_filled) {
-      site_.grown.why_too_short =
-          has_filled_ ? "the larger cache never filled" : "the cache never filled";
+    if (!has_filled_) {
+      site_.grown.why_too_short = "the cache never filled";
+    } else if (!grown_has_filled) {
+      site_.grown.why_too_short = "the larger cache never filled";
     } else if (is_cold_start_) {
       site_.grown.why_too_short = "most answers outlive the capture";
     }

@@ -5,7 +5,7 @@ import io
 import unittest
 
 from support.fleet import HEADER, FleetTest, lookups, lru_hits
-from support.program import SANITIZED, ProgramTest
+from support.program import CAPTURE, SANITIZED, ProgramTest
 
 CLOUDFLARE = ["fleet", "--entries", "250G", "--from", 953, "--to", 420]
 
@@ -117,6 +117,14 @@ class FullFormTest(FleetTest):
     def test_capacity_and_overhead_are_per_node(self):
         fleet = self.fleet("--nodes", 2, "--routing", "name", "--overhead", 5)["fleet"]
         self.assertEqual((fleet["entries"], fleet["overhead_bytes"]), (2300, 130))
+
+    def test_unequal_caches_keep_their_total_memory(self):
+        self.write_sites(f"ams,1,100,{CAPTURE}\n")
+        for flags in ["--nodes", 4, "--routing", "domain"], ["--resolver", "coredns"]:
+            site = self.fleet("--to", 100, *flags)["sites"][0]["measured"]
+            self.assertGreater(site["grown_cache"]["entries"], site["entries"])
+            self.assertLessEqual(100 * site["grown_cache"]["entries"],
+                                 site["from"]["allocated_bytes"])
 
     def test_a_capture_that_is_too_short_is_marked(self):
         self.write_log("brief.log", lookups(seed=3, seconds=5, per_second=500))
