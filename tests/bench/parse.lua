@@ -1,8 +1,11 @@
--- dnsjit parse.lua CAPTURE.pcap
+-- dnsjit parse.lua CAPTURE.pcap [tcp]
 -- The yardstick: decodes each packet's DNS header, and each response's question and answer
--- records, and does nothing with them. Prints the number of responses.
+-- records, and does nothing with them. Prints the number of responses. Looking for TCP slows it
+-- down, which would flatter our ratios, so it does that only when asked.
 local objects = require("dnsjit.core.objects")
 
+local PAYLOAD, TCP = objects.PAYLOAD, objects.TCP
+local has_tcp = arg[3] == "tcp"
 local MAX_LABELS = 16
 local message = require("dnsjit.core.object.dns").new()
 local question = require("dnsjit.core.object.dns.q").new()
@@ -10,6 +13,10 @@ local record = require("dnsjit.core.object.dns.rr").new()
 local labels = require("dnsjit.core.object.dns.label").new(MAX_LABELS)
 
 local function parse_response(payload)
+    if has_tcp then
+        if payload:cast().len == 0 then return false end
+        message.includes_dnslen = payload.obj_prev.obj_type == TCP and 1 or 0
+    end
     message.obj_prev = payload
     if message:parse_header() ~= 0 or message.qr ~= 1 then return false end
     if message:parse_q(question, labels, MAX_LABELS) ~= 0 then return false end
@@ -27,7 +34,7 @@ local responses = 0
 while true do
     local packet = next_packet(context)
     if packet == nil then break end
-    if packet.obj_type == objects.PAYLOAD and parse_response(packet) then
+    if packet.obj_type == PAYLOAD and parse_response(packet) then
         responses = responses + 1
     end
 end

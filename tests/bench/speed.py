@@ -8,9 +8,10 @@ from .harness import MIB, STREAMS, Bench, Command, measure
 
 
 def dnsjit(bench: Bench, kind: str = "simple") -> Command:
-    command = ["dnsjit", Path(__file__).with_name("parse.lua"), bench.stream(kind)]
+    command = ["dnsjit", Path(__file__).with_name("parse.lua"), bench.stream(kind),
+               "tcp" if kind == "mixed" else "udp"]
     parsed = int(measure(command).output)
-    if parsed != bench.scaled(5e6):
+    if parsed < 0.99 * bench.scaled(5e6):  # it does not join the segments of a long TCP response
         raise RuntimeError(f"dnsjit parsed only {parsed} responses")
     return command
 
