@@ -89,6 +89,13 @@ class Examples(ProgramTest):
                 with self.subTest(example):
                     self.check_options(example)
 
+    def test_the_reference_lists_every_option(self):
+        reference = (ROOT / "docs/commands.md").read_text()
+        for command in re.findall(r"^  ([a-z]+)  ", self.output("--help"), re.M):
+            options = re.findall(r"^  (?:-\w, )?(--[\w-]+)", self.output(command, "-h"), re.M)
+            self.assertEqual([name for name in options if not re.search(f"{name}[ `]", reference)],
+                             [])
+
     def test_links_lead_to_files(self):
         for page in PAGES:
             for target in re.findall(r"\]\((?!\w+:)([^)#]+)", page.read_text()):
