@@ -12,18 +12,6 @@ local question = require("dnsjit.core.object.dns.q").new()
 local record = require("dnsjit.core.object.dns.rr").new()
 local labels = require("dnsjit.core.object.dns.label").new(MAX_LABELS)
 
-local function parse_response(payload)
-    if has_tcp then
-        if payload:cast().len == 0 then return false end
-        message.includes_dnslen = payload.obj_prev.obj_type == TCP and 1 or 0
-    end
-    message.obj_prev = payload
-    if message:parse_header() ~= 0 or message.qr ~= 1 then return false end
-    if message:parse_q(question, labels, MAX_LABELS) ~= 0 then return false end
-    for _ = 1, message.ancount do message:parse_rr(record, labels, MAX_LABELS) end
-    return true
-end
-
 local capture = require("dnsjit.input.mmpcap").new()
 local layers = require("dnsjit.filter.layer").new()
 assert(capture:open(arg[2]) == 0, "cannot open the capture")
@@ -34,8 +22,14 @@ local responses = 0
 while true do
     local packet = next_packet(context)
     if packet == nil then break end
-    if packet.obj_type == PAYLOAD and parse_response(packet) then
-        responses = responses + 1
+    if packet.obj_type == PAYLOAD and not (has_tcp and packet:cast().len == 0) then
+        if has_tcp then message.includes_dnslen = packet.obj_prev.obj_type == TCP and 1 or 0 end
+        message.obj_prev = packet
+        if message:parse_header() == 0 and message.qr == 1 then
+            message:parse_q(question, labels, MAX_LABELS)
+            for _ = 1, message.ancount do message:parse_rr(record, labels, MAX_LABELS) end
+            responses = responses + 1
+        end
     end
 end
 print(responses)
