@@ -1,6 +1,6 @@
 #include "replay/cautions.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <stdexcept>
 

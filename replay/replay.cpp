@@ -1,6 +1,6 @@
 #include "replay/replay.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "replay/cautions.h"
 #include "replay/model/planner.h"

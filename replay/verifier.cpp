@@ -1,6 +1,6 @@
 #include "replay/verifier.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "replay/model/step_note.h"
 

@@ -1,5 +1,5 @@
 // The JSON of `fleet`.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

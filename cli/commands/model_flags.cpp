@@ -1,6 +1,6 @@
 #include "cli/commands/model_flags.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <charconv>
 

@@ -1,7 +1,7 @@
 // How `replay` presents its data.
 #include "cli/commands/replay_report.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "cli/commands/outcome_data.h"
 

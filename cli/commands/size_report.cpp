@@ -1,7 +1,7 @@
 // How `size` presents its data.
 #include "cli/commands/size_report.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "cli/commands/outcome_data.h"
 

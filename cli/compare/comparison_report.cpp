@@ -1,6 +1,6 @@
 #include "cli/compare/comparison_report.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <cmath>

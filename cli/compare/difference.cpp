@@ -1,6 +1,6 @@
 #include "cli/compare/difference.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <cmath>

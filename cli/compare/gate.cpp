@@ -1,6 +1,6 @@
 #include "cli/compare/gate.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "cli/errors.h"
 #include "cli/options/parse.h"

@@ -1,6 +1,6 @@
 #include "cli/fleet/site_result.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <cctype>
 #include <cmath>

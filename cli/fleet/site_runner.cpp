@@ -1,6 +1,6 @@
 #include "cli/fleet/site_runner.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <array>

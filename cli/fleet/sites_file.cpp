@@ -1,6 +1,6 @@
 #include "cli/fleet/sites_file.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <cstring>

@@ -1,6 +1,6 @@
 #include "cli/fleet/spreadsheet.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <iconv.h>
 
 #include <algorithm>

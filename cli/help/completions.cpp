@@ -1,5 +1,5 @@
 // Completion scripts for bash, zsh and fish.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

@@ -1,5 +1,5 @@
 // The manual page, in the man(7) macros.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "cli/help/help.h"
 

@@ -1,6 +1,6 @@
 #include "cli/options/arguments.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <CLI/CLI.hpp>
 

@@ -1,6 +1,6 @@
 #include "cli/options/parse.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <charconv>

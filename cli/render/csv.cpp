@@ -1,5 +1,5 @@
 // RFC 4180, with values in base units.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "cli/render/render.h"
 #include "cli/report/metrics.h"

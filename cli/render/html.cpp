@@ -1,5 +1,5 @@
 // One page that loads nothing and runs no script.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "cli/render/grid.h"
 #include "cli/render/render.h"

@@ -1,5 +1,5 @@
 // A report's first line chart, as an SVG file for a slide or a wiki.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <stdexcept>
 

@@ -1,5 +1,5 @@
 // GitHub Flavored Markdown. Bar charts become tables, and line charts are left out.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

@@ -1,6 +1,6 @@
 #include "cli/render/text_chart.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <cmath>

@@ -1,6 +1,6 @@
 #include "cli/system/progress.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <unistd.h>
 
 #include <cmath>

@@ -1,6 +1,6 @@
 #include "replay/fleet/fingerprint.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <sys/stat.h>
 
 #define XXH_INLINE_ALL

@@ -1,6 +1,6 @@
 #include "replay/resolver/profile.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <charconv>

@@ -1,5 +1,5 @@
 // The table of profiles. docs/resolvers.md gives the source of each rule.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "replay/resolver/profile.h"
 

@@ -1,6 +1,6 @@
 #include "replay/sizing/sizing_cautions.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "replay/cautions.h"
 
