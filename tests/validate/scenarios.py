@@ -108,7 +108,7 @@ def other_sizes() -> Iterator[Check]:
     yield what_if("wide", WIDE, "pdns", "--capacity 8000", "max-cache-entries=8000",
                   "max-packetcache-entries=4000", limit=None)
     yield what_if("wide", WIDE, "knot", "--memory 2m", "cache.size = 2 * MB", limit=None)
-    yield what_if("wide", WIDE, "coredns", "--capacity 4096",
+    yield what_if("wide", WIDE, "coredns", "--capacity 2048",
                   *coredns_cache("success 2048", "denial 2048"), limit=None)
 
 
