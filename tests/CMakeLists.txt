@@ -27,6 +27,9 @@ dnscachesim_tests(formats)
 dnscachesim_tests(replay)
 dnscachesim_tests(cli dnscachesim_cli)
 
+add_executable(entry_shapes EXCLUDE_FROM_ALL validate/entry_shapes.cpp)
+target_link_libraries(entry_shapes PRIVATE dnscachesim_replay)
+
 # End-to-end tests, which run the program.
 find_package(Python3 3.10 REQUIRED COMPONENTS Interpreter)
 set(script_environment

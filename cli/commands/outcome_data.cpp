@@ -37,8 +37,8 @@ void put_node_totals(Value& into, const replay::Outcome& outcome) {
 void put_modelled_memory(Value& into, const replay::Outcome& outcome,
                          const replay::Profile& profile, uint32_t nodes) {
   if (!profile.model.sizes) return;
-  if (!profile.memory_setting.empty())
-    into["modelled_setting_bytes"] = outcome.modelled.setting / nodes;
+  if (outcome.modelled.reported != 0)
+    into["modelled_own_bytes"] = outcome.modelled.reported / nodes;
   into["modelled_cache_bytes"] = outcome.modelled.resident / nodes;
   into["modelled_process_bytes"] = profile.idle_bytes + outcome.modelled.resident / nodes;
 }

@@ -118,7 +118,7 @@ void report_replay(Report& report, const replay::ReplayOptions& options,
   report.add(bytes_per_entry(memory));
   report.add(hit_rates_by_type(cache));
   report.add(Facts("The resolver's memory (modelled)", memory,
-                   {"modelled_setting_bytes", "modelled_cache_bytes", "modelled_process_bytes"}));
+                   {"modelled_own_bytes", "modelled_cache_bytes", "modelled_process_bytes"}));
   report.add(Facts("Nodes", data.at("nodes"), {"duplicated_entries", "load_skew"}));
   add_what_if(report);
   report.add(Table("How far the hit rate moves with the assumed TTL", data.at("by_assumed_ttl"),

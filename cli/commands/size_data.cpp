@@ -61,7 +61,7 @@ class VariantData {
     const bool is_given = point.capacity.unit == cache::Capacity::Unit::kWeight;
     return {entries_per_node(point),
             {is_given ? point.capacity.limit : bytes.setting / model_.nodes,
-             bytes.second / model_.nodes, bytes.resident / model_.nodes}};
+             bytes.reported / model_.nodes, bytes.resident / model_.nodes}};
   }
 
   Value point(const SizePoint& point) const {

@@ -104,7 +104,7 @@ constexpr Metric kMetrics[] = {
     {"peak_live_entries", "Peak of live entries", kCount},
     {"breakdown_per_entry", "Bytes per entry by part", kEntryBytes, kLower},
     {"against_bytes_per_entry", "Bytes per entry before", kEntryBytes},
-    {"modelled_setting_bytes", "By its own count", kBytes, kLower},
+    {"modelled_own_bytes", "By its own count", kBytes, kLower},
     {"modelled_cache_bytes", "Resident (modelled)", kBytes, kLower},
     {"modelled_process_bytes", "Whole process", kBytes, kLower},
     {"history_bytes", "History of keys", kBytes},

@@ -64,7 +64,10 @@ struct Model {
   EcsRule ecs;
   Expiry expiry = Expiry::kWholeSeconds;
   cache::TtlLimits ttl;
+  bool min_ttl_rejects = false;  ///< an answer below `ttl.min` is turned away, not lengthened
   Prefetch prefetch;
+  bool prefetches_negative = true;
+  uint32_t touch_interval = 0;  ///< the policy hears of a live entry's hits at most this often
   uint32_t stale_window = 0;    ///< how long past expiry an entry still answers, and is refreshed
   uint32_t sweep_interval = 0;  ///< 0: expired entries stay until looked up or evicted
   std::optional<SizeModels> sizes;
@@ -80,7 +83,7 @@ struct Model {
   uint32_t pools() const { return has_negative_pool ? 2 : 1; }
   /// Whether the simulator must remember more of an entry than the cache does.
   bool needs_notes() const {
-    return prefetch.is_on() || stale_window > 0 || sizes || tracks_freshness;
+    return prefetch.is_on() || stale_window > 0 || touch_interval > 0 || sizes || tracks_freshness;
   }
 };
 

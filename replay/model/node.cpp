@@ -53,7 +53,7 @@ cache::EntrySize Node::stage_size(const Step& step) {
 
 void Node::count_modelled(const StepNote& note, int sign) {
   modelled_.setting += sign * int64_t{note.setting_bytes};
-  modelled_.second += sign * int64_t{note.second_bytes};
+  modelled_.reported += sign * int64_t{note.reported_bytes};
   modelled_.resident += sign * int64_t{note.resident_bytes};
 }
 

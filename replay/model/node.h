@@ -21,6 +21,7 @@ struct EntryNote {
   StepNote stored;
   uint32_t lifetime;
   uint32_t zone_expiry;
+  uint32_t last_touched;
   /// If the entry was prefetched and that has not paid off yet: when the old one expired.
   uint32_t prefetch_pays_from;
   bool prefetch_is_counted;  ///< it came after the warm-up

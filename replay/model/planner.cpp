@@ -102,7 +102,8 @@ void Planner::describe_whole(const Exchange& exchange, Step& step) {
   const formats::Event& event = *exchange.demand().event;
   step.hash = exchange.key().hash();
   step.second = exchange.demand().second;
-  step.lifetime = exchange.lifetime();
+  const bool is_too_short = model_.min_ttl_rejects && exchange.zone_lifetime() < model_.ttl.min;
+  step.lifetime = is_too_short ? 0 : exchange.lifetime();
   step.qtype = event.message.qtype();
   step.is_truncated = exchange.is_truncated();
   step.is_negative =

@@ -99,7 +99,7 @@ inline Simulation::State Simulation::state_of(const Step& step, Handle entry) co
                                                                    : State::kMissing;
   const Prefetch& prefetch = model_.prefetch;
   if (!prefetch.is_on() || note.is_failure || note.lifetime < prefetch.min_lifetime ||
-      step.lifetime == 0)
+      step.lifetime == 0 || (step.is_negative && !model_.prefetches_negative))
     return State::kFresh;
   const uint32_t left = expiry - now_ - (note.has_extra_second ? 1 : 0);
   // The small addend keeps a product such as 0.29 * 100 from rounding down.
@@ -107,12 +107,26 @@ inline Simulation::State Simulation::state_of(const Step& step, Handle entry) co
   return left <= threshold ? State::kDueForPrefetch : State::kFresh;
 }
 
+inline void Simulation::touch(const Step& step, Handle entry) {
+  if (model_.touch_interval == 0 || claim_touch(step, entry))
+    node_of(step).cache().touch(entry, step.hash);
+}
+
+// An entry that is about to be fetched again is as good as new, however lately it was touched.
+[[gnu::noinline]] bool Simulation::claim_touch(const Step& step, Handle entry) {
+  uint32_t& last_touched = node_of(step).note(step.hash)->last_touched;
+  if (now_ - last_touched < model_.touch_interval && state_of(step, entry) == State::kFresh)
+    return false;
+  last_touched = now_;
+  return true;
+}
+
 inline Simulation::State Simulation::check(size_t index, Handle entry) {
   current_ = index;
   const Step& step = steps_.steps[index];
   if (entry == kNoHandle) return State::kMissing;
   cache::Cache& cache = node_of(step).cache();
-  cache.touch(entry, step.hash);
+  touch(step, entry);
   const State state = state_of(step, entry);
   if (state == State::kMissing) return state;
 
@@ -211,8 +225,7 @@ void Simulation::fetch(size_t first, size_t last, State state) {
     }
     current_ = i;
     const Handle entry = find(i);
-    if (step.role == Role::kExtra && entry != kNoHandle)
-      node_of(step).cache().touch(entry, step.hash);
+    if (step.role == Role::kExtra && entry != kNoHandle) touch(step, entry);
     const State held = state_of(step, entry);
     const uint32_t lifetime = std::min(lifetime_of(step), shared_left);
     // A failure does not displace data that can still be served (RFC 8767 §4).
@@ -258,6 +271,7 @@ void Simulation::renew(size_t index, uint32_t lifetime, Handle entry, State stat
   *note = {.stored = note->stored,
            .lifetime = lifetime,
            .zone_expiry = now_ + note->stored.zone_lifetime + (step.has_extra_second ? 1 : 0),
+           .last_touched = now_,
            .prefetch_pays_from = takes_credit ? prefetch_pays_from : 0,
            .prefetch_is_counted = is_warm_,
            .has_extra_second = step.has_extra_second,

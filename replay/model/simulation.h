@@ -51,6 +51,8 @@ class Simulation {
   State check(size_t index, cache::Handle entry);
   State state_of(const Step& step, cache::Handle entry) const;
   State state_by_note(const Step& step, uint32_t expiry) const;
+  void touch(const Step& step, cache::Handle entry);
+  bool claim_touch(const Step& step, cache::Handle entry);
   void note_hit(size_t index, EntryNote& note);
   void count(size_t last, State state);
   void count_cause(const Step& step);

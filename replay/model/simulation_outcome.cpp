@@ -52,7 +52,7 @@ Outcome Simulation::outcome() const {
     outcome.evictions += cache.evictions() + cache.refusals();
     outcome.peak_used = std::max(outcome.peak_used, cache.peak_used());
     outcome.modelled.setting += nodes_[i].modelled().setting;
-    outcome.modelled.second += nodes_[i].modelled().second;
+    outcome.modelled.reported += nodes_[i].modelled().reported;
     outcome.modelled.resident += nodes_[i].modelled().resident;
     if (model_.stale_window > 0)
       outcome.stale_bytes += stale_bytes(cache, now_, model_.stale_window);

@@ -9,11 +9,14 @@ struct EntryShape {
   struct Records {
     uint32_t rrsets = 0;  ///< signatures count with the RRset that they cover
     uint32_t records = 0;
+    uint32_t signatures = 0;  ///< among the records
     uint32_t data_bytes = 0;  ///< with names expanded
   };
 
   uint32_t name_bytes = 0;  ///< of the key
-  uint32_t wire_bytes = 0;  ///< of the captured response
+  /// Whether the key's name is the one that a client asked for, and not one that an alias led to.
+  bool was_asked = false;
+  uint32_t wire_bytes = 0;  ///< of the captured response, if `was_asked`
   Records all;
   Records own;  ///< those whose owner is the key's name, which no other name's entry shares
   bool is_negative = false;
@@ -24,11 +27,13 @@ struct SizeModel {
   struct PerRecords {
     double rrset = 0;
     double record = 0;
+    double signature = 0;
     double data_byte = 0;
   };
 
   double fixed = 0;
   double name_byte = 0;
+  double asked = 0;
   double wire_byte = 0;
   PerRecords all;
   PerRecords own;
@@ -38,15 +43,16 @@ struct SizeModel {
 };
 
 struct SizeModels {
-  SizeModel setting;   ///< what the resolver counts against its size setting
-  SizeModel second;    ///< what it counts against a second one, such as Unbound's RRset cache
+  /// How much of its size setting an entry takes up; `resident` if it is sized in entries.
+  SizeModel setting;
+  SizeModel reported;  ///< by its own accounting, over all its caches; nothing if it keeps none
   SizeModel resident;  ///< what its process grows by
 };
 
 /// By the three models of `SizeModels`.
 struct ModelledBytes {
   uint64_t setting = 0;
-  uint64_t second = 0;
+  uint64_t reported = 0;
   uint64_t resident = 0;
 };
 

@@ -38,7 +38,7 @@ struct StepNote {
   uint32_t zone_lifetime = 0;  ///< before TTL limits
   uint32_t answer_digest = 0;
   uint32_t setting_bytes = 0;  ///< these three by the model's `SizeModels`
-  uint32_t second_bytes = 0;
+  uint32_t reported_bytes = 0;
   uint32_t resident_bytes = 0;
 };
 

@@ -24,6 +24,7 @@ EntryShape shape_of(const cache::Key& key, const wire::Answer& answer) {
     const auto count_in = [&](EntryShape::Records& records) {
       records.rrsets += starts_rrset ? 1 : 0;
       records.records += 1;
+      records.signatures += is_signature ? 1 : 0;
       records.data_bytes += static_cast<uint32_t>(record.data.size());
     };
     count_in(shape.all);
@@ -48,10 +49,13 @@ StepNote note_for(const Plan& plan, size_t step, uint32_t zone_lifetime, const M
                 .answer_digest = model.tracks_freshness ? digest_of(answer) : 0};
   if (model.sizes) {
     EntryShape shape = shape_of(plan.key(step), answer);
-    shape.wire_bytes = static_cast<uint32_t>(plan.exchange(step).message().bytes().size());
+    const Exchange& exchange = plan.exchange(step);
+    shape.was_asked = plan.key(step).name() == exchange.key().name();
+    if (shape.was_asked)
+      shape.wire_bytes = static_cast<uint32_t>(exchange.message().bytes().size());
     shape.is_negative = plan.steps().steps[step].is_negative;
     note.setting_bytes = model.sizes->setting.bytes(shape);
-    note.second_bytes = model.sizes->second.bytes(shape);
+    note.reported_bytes = model.sizes->reported.bytes(shape);
     note.resident_bytes = model.sizes->resident.bytes(shape);
   }
   return note;

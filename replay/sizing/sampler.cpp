@@ -69,7 +69,7 @@ Outcome Sampler::scaled_up(const Outcome& sampled) const {
        {&counts.upstream_fetches, &counts.stale_hits, &counts.prefetches, &counts.unused_prefetches,
         &counts.hits_past_ttl, &counts.hits_changed, &whole.entries, &whole.allocated_bytes,
         &whole.duplicated_entries, &whole.stale_bytes, &whole.modelled.setting,
-        &whole.modelled.second, &whole.modelled.resident, &whole.evictions, &whole.peak_used}) {
+        &whole.modelled.reported, &whole.modelled.resident, &whole.evictions, &whole.peak_used}) {
     *count = scaled_up(*count);
   }
   for (uint64_t& count : counts.miss_causes) count = scaled_up(count);

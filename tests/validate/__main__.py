@@ -8,7 +8,7 @@ import sys
 from collections.abc import Iterator
 from pathlib import Path
 
-from . import hit_rates
+from . import advice, hit_rates, memory
 from .scenarios import GROUPS
 from .simulator import Simulator
 from .store import Store
@@ -21,10 +21,14 @@ def tables(groups: list[str], store: Store, simulator: Simulator) -> Iterator[Ta
                       for recording in (check.source, check.target))
     for title, group in checks.items():
         yield hit_rates.compare(title, group, store, simulator)
+    if "advice" in groups:
+        yield from advice.compare(store, simulator)
+    if "memory" in groups:
+        yield memory.compare(store, simulator)
 
 
 def main() -> int:
-    known = [*GROUPS]
+    known = [*GROUPS, "advice", "memory"]
     parser = argparse.ArgumentParser(prog="validate", description=__doc__)
     parser.add_argument("groups", nargs="*", metavar="GROUP",
                         help=f"any of: {', '.join(known)} (default: all)")

@@ -14,6 +14,8 @@ from .scenarios import ROOMY, dnsdist_cache
 
 WARM_UP = 1000  # questions asked before measuring, so that buffers and code pages are in place
 QUERIES_PER_SECOND = 2500
+# At their default sizes these go on filling with names for 65,000 queries, as if they were cache.
+SMALL_DNSDIST_BUFFERS = "setMaxUDPOutstanding(500)", "setRingBuffersSize(500)"
 
 
 @dataclass(frozen=True)
@@ -42,9 +44,9 @@ class Filling:
 
     def _settings(self) -> tuple[str, ...]:
         """Room for everything, for longer than the run takes."""
-        return {"pdns": ("packetcache-servfail-ttl=3600",),  # also the limit for negative packets
+        return {"pdns": ("packetcache-servfail-ttl=3600",),  # the limit for negative packets too
                 "knot": ("cache.size = 400 * MB",),
-                "dnsdist": (dnsdist_cache(2 * self.questions),),
+                "dnsdist": (dnsdist_cache(2 * self.questions), *SMALL_DNSDIST_BUFFERS),
                 }.get(self.resolver, ROOMY[self.resolver])
 
 

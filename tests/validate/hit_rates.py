@@ -19,7 +19,7 @@ def compare(title: str, checks: list[Check], store: Store, simulator: Simulator)
         report = simulator.report("replay", store.folder(check.source) / check.file, profile,
                                   *check.flags.split())
         real = 100 * measured["hits"] / measured["queries"]
-        predicted = 100 * report["cache"]["hit_rate"]
+        predicted = 100 * report["cache"][check.count] / report["cache"]["lookups"]
         table.add([check.label, profile, check.flags and f"`{check.flags}`", f"{real:.2f}",
                    f"{predicted:.2f}"], predicted - real, check.limit)
     return table

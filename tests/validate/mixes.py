@@ -8,6 +8,9 @@ from .zones import Zone
 
 ALPHABET = string.ascii_lowercase + string.digits
 TTL = 86400
+# For kinds that are not one record type: the types that the name has, and those asked for.
+HELD_AND_WANTED: dict[str, tuple[list[str], list[str]]] = {
+    "both": (["A", "AAAA"], ["A", "AAAA"]), "NXDOMAIN": ([], ["A"]), "NODATA": (["A"], ["AAAA"])}
 
 
 @dataclass(frozen=True)
@@ -42,8 +45,7 @@ class _Generator:
         for _ in range(self.random.choice(self.mix.aliases)):
             alias, owner = owner, self._name(zone)
             zone.add(alias, TTL, "CNAME", f"{owner}.")
-        held, wanted = {"both": (["A", "AAAA"], ["A", "AAAA"]), "NXDOMAIN": ([], ["A"]),
-                        "NODATA": (["A"], ["AAAA"])}.get(kind, ([kind], [kind]))
+        held, wanted = HELD_AND_WANTED.get(kind, ([kind], [kind]))
         for rtype in held:
             count = self.random.randint(*self.mix.records)
             zone.add(owner, TTL, rtype, *(self._data(rtype, n) for n in range(count)))
@@ -80,6 +82,8 @@ CALIBRATION = [
     Mix("two-types", (("both", 1),), name_length=(20, 50)),
     Mix("one-alias", ADDRESS, name_length=(20, 50), aliases=(1,)),
     Mix("negative", (("NXDOMAIN", 1), ("NODATA", 1)), name_length=(20, 50)),
+    Mix("chains", ADDRESS, aliases=(2, 3)),
+    Mix("alias-to-nothing", (("NXDOMAIN", 1), ("NODATA", 1)), aliases=(1, 2)),
     Mix("signed", ADDRESS, signed_share=1),
     Mix("signed-negative", (("NXDOMAIN", 1), ("NODATA", 1)), signed_share=1),
 ]

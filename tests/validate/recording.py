@@ -8,7 +8,7 @@ from typing import Any
 from . import capture, client
 from .authority import Authority
 from .resolvers import RESOLVERS
-from .sandbox import Programs
+from .sandbox import Programs, resident_bytes
 from .workload import Workload
 
 MAX_LAG_SECONDS = 2  # later than this, the resolver did not see the workload that others saw
@@ -33,9 +33,10 @@ class Recording:
                     threading.Timer(workload.seconds / 3, authority.lower_ttls,
                                     [workload.lowered_ttl]).start()
                 sent = client.send(schedule, OVERLAPPING_QUERIES if workload.upstream_delay else 1)
-                hits = resolver.counters().hits
+                resident, hits = resident_bytes(resolver.pid), resolver.counters().hits
         if sent.max_lag > MAX_LAG_SECONDS:
             raise RuntimeError(f"the clients fell {sent.max_lag:.1f} s behind; use fewer --jobs")
         if hits is None:
             hits = capture.answered_without_upstream(folder / capture.PCAP_FILE)
-        return {"queries": sent.queries, "hits": hits, "max_lag": round(sent.max_lag, 3)}
+        return {"queries": sent.queries, "hits": hits, "resident": resident,
+                "max_lag": round(sent.max_lag, 3)}

@@ -30,9 +30,14 @@ def coredns_cache(*lines: str) -> tuple[str, ...]:
     return "cache {", *lines, "}"
 
 
+# QNAME minimisation is on by default, and left on except where it shows: in PowerDNS, and in a
+# cache that is full. The group "minimisation" measures those cases.
+WHOLE_NAMES = {"unbound": ("qname-minimisation: no",), "bind": ("qname-minimization off;",),
+               "pdns": ("qname-minimization=no",), "knot": ("option('NO_MINIMIZE', true)",)}
+
 # Settings under which no workload here fills the cache.
-ROOMY = {"unbound": ("msg-cache-size: 256m", "rrset-cache-size: 512m"), "bind": (), "pdns": (),
-         "knot": (), "dnsdist": (dnsdist_cache(400_000),),
+ROOMY = {"unbound": ("msg-cache-size: 256m", "rrset-cache-size: 512m"), "bind": (),
+         "pdns": WHOLE_NAMES["pdns"], "knot": (), "dnsdist": (dnsdist_cache(400_000),),
          "coredns": coredns_cache("success 400000", "denial 400000")}
 
 
@@ -46,6 +51,7 @@ class Check:
     flags: str = ""
     limit: float | None = None  # points; None for behaviour that the model leaves out
     file: str = PCAP_FILE
+    count: str = "hits"  # the figure of ours that the counter corresponds to
 
 
 def roomy(name: str, resolver: str, workload: Workload) -> Recording:
@@ -88,28 +94,43 @@ def other_settings() -> Iterator[Check]:
     yield office("unbound", "--min-ttl 30", "cache-min-ttl: 30")
     yield office("unbound", "--max-ttl 20", "cache-max-ttl: 20")
     yield office("bind", "--prefetch 0%", "prefetch 0;")
-    yield office("bind", "--max-ttl 20", "max-cache-ttl 20;")
-    yield office("pdns", "--prefetch 10%", "refresh-on-ttl-perc=10")
+    yield office("bind", "--max-ttl 20", "max-cache-ttl 20;", "max-ncache-ttl 20;")
+    yield office("pdns", "--prefetch 10%", "refresh-on-ttl-perc=10", *WHOLE_NAMES["pdns"])
     yield office("knot", "--min-ttl 30", "cache.size = 100 * MB", "cache.min_ttl(30)")
     yield what_if("long", LONG, "unbound", "--prefetch 10%", "prefetch: yes")
 
 
-def other_sizes() -> Iterator[Check]:
+def full_recursors() -> Iterator[Check]:
     for name, workload, size in [("office", OFFICE, "128k"), ("office", OFFICE, "512k"),
                                  ("wide", WIDE, "2m"), ("long", LONG, "400k")]:
         yield what_if(name, workload, "unbound", f"--memory {size}", f"msg-cache-size: {size}",
                       "rrset-cache-size: 512m")
-    for name, workload, entries in [("office", OFFICE, 1200), ("wide", WIDE, 6000),
-                                    ("long", LONG, 2000)]:
-        yield what_if(name, workload, "dnsdist", f"--capacity {entries}", dnsdist_cache(entries))
     for size in "2m", "4m":
         yield what_if("wide", WIDE, "bind", f"--memory {size}", f"max-cache-size {size};",
                       limit=None)
     yield what_if("wide", WIDE, "pdns", "--capacity 8000", "max-cache-entries=8000",
                   "max-packetcache-entries=4000", limit=None)
     yield what_if("wide", WIDE, "knot", "--memory 2m", "cache.size = 2 * MB", limit=None)
+
+
+def other_sizes() -> Iterator[Check]:
+    for check in full_recursors():
+        settings = check.target.settings + WHOLE_NAMES[check.target.resolver]
+        yield replace(check, target=replace(check.target, settings=settings))
+    for name, workload, entries in [("office", OFFICE, 1200), ("wide", WIDE, 6000),
+                                    ("long", LONG, 2000)]:
+        yield what_if(name, workload, "dnsdist", f"--capacity {entries}", dnsdist_cache(entries))
     yield what_if("wide", WIDE, "coredns", "--capacity 2048",
                   *coredns_cache("success 2048", "denial 2048"), limit=None)
+
+
+def minimisation() -> Iterator[Check]:
+    for name, workload in ("long", LONG), ("office", OFFICE):
+        recording = Recording(f"{name}-pdns-minimised", "pdns", workload)
+        yield Check(name, recording, recording)
+    for check in full_recursors():
+        target = replace(check.target, name=f"{check.target.name}-minimised")
+        yield replace(check, target=target, limit=None)
 
 
 def serve_stale() -> Iterator[Check]:
@@ -120,8 +141,11 @@ def serve_stale() -> Iterator[Check]:
         "coredns": coredns_cache("serve_stale 30s"),
     }.items():
         check = what_if("office", OFFICE, resolver, "--serve-stale 30", *settings)
+        if resolver == "bind":  # its counter books a stale answer's refresh as recursion
+            check = replace(check, label="office, fresh hits", count="fresh_hits")
         yield check
-        yield replace(check, label="office, own capture", source=check.target, limit=None)
+        yield replace(check, label=f"{check.label}, own capture", source=check.target,
+                      limit=None)
 
 
 def concurrent_misses() -> Iterator[Check]:
@@ -148,8 +172,9 @@ GROUPS: dict[str, list[Check]] = {
     "other-setting": [*other_settings()],
     "other-size": [*other_sizes()],
     "serve-stale": [*serve_stale()],
-    "servfail": [*own_capture("failing", replace(SHORT, failing_share=0.1), None)],
-    "lowered-ttl": [*own_capture("lowered", replace(SHORT, lowered_ttl=8))],
+    "servfail": [*own_capture("failing", replace(SHORT, failing_share=0.1))],
+    "lowered-ttl": [*own_capture("lowered", replace(SHORT, lowered_ttl=8), None)],
     "concurrent": [*concurrent_misses()],
+    "minimisation": [*minimisation()],
     "special": [*special_cases()],
 }

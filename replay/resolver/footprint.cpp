@@ -1,0 +1,39 @@
+#include "replay/resolver/footprint.h"
+
+#include "replay/model/planner.h"
+#include "replay/model/simulation.h"
+
+namespace dnscachesim::replay {
+namespace {
+
+constexpr uint64_t kMostAnswers = 20'000;
+
+Footprint footprint_of(const Profile& profile, AnswerSet& answers) {
+  const CacheSpec spec{.keeps_sizes_only = true};
+  Planner planner(profile.model, History::kDefaultLimit);
+  planner.measure_sizes_in(*spec.layout);
+  Simulation simulation(profile.model, spec);
+  const uint64_t count = std::min(answers.size(), kMostAnswers);
+  for (uint64_t i = 0; i < count; ++i) {
+    formats::Event event;
+    event.message = parse_trusted(answers.response(i * answers.size() / count));
+    const Demand demand{.event = &event};
+    planner.plan({&demand, 1}, [&](const Plan& plan) { simulation.run(plan.steps()); });
+  }
+  const ModelledBytes bytes = simulation.outcome().modelled;
+  Footprint footprint{.profile = &profile, .resident = share_of(bytes.resident, count)};
+  if (bytes.reported != 0) footprint.reported = share_of(bytes.reported, count);
+  return footprint;
+}
+
+}  // namespace
+
+std::vector<Footprint> modelled_footprints(AnswerSet& answers) {
+  std::vector<Footprint> footprints;
+  for (const Profile& profile : profiles()) {
+    if (!profile.checked_version.empty()) footprints.push_back(footprint_of(profile, answers));
+  }
+  return footprints;
+}
+
+}  // namespace dnscachesim::replay

@@ -1,0 +1,47 @@
+// For fitting size models: prints the total of each term of `SizeModel` over the entries that a
+// profile keeps of a capture. Usage: entry_shapes RESOLVER CAPTURE
+#include <fmt/core.h>
+
+#include "replay/replay.h"
+#include "replay/resolver/profile.h"
+
+namespace dnscachesim::replay {
+namespace {
+
+void print_totals(const char* resolver, const char* capture) {
+  const std::pair<const char*, SizeModel> terms[] = {
+      {"fixed", {.fixed = 1}},
+      {"name_byte", {.name_byte = 1}},
+      {"asked", {.asked = 1}},
+      {"wire_byte", {.wire_byte = 1}},
+      {"all.rrset", {.all = {.rrset = 1}}},
+      {"all.record", {.all = {.record = 1}}},
+      {"all.signature", {.all = {.signature = 1}}},
+      {"all.data_byte", {.all = {.data_byte = 1}}},
+      {"own.rrset", {.own = {.rrset = 1}}},
+      {"own.record", {.own = {.record = 1}}},
+      {"own.signature", {.own = {.signature = 1}}},
+      {"own.data_byte", {.own = {.data_byte = 1}}},
+      {"negative", {.negative = 1}},
+  };
+  ReplayOptions options{.traffic = {.inputs = {capture}},
+                        .model = choose_profile(resolver).profile->model};
+  for (const auto& [name, unit] : terms) {
+    options.model.sizes = SizeModels{.resident = unit};
+    fmt::print("{} {}\n", name, replay(options).outcome.modelled.resident);
+  }
+}
+
+}  // namespace
+}  // namespace dnscachesim::replay
+
+int main(int argc, char** argv) {
+  try {
+    if (argc != 3) throw std::invalid_argument("usage: entry_shapes RESOLVER CAPTURE");
+    dnscachesim::replay::print_totals(argv[1], argv[2]);
+    return 0;
+  } catch (const std::exception& error) {
+    std::fputs(error.what(), stderr);
+    return 1;
+  }
+}
