@@ -1,6 +1,6 @@
 #include "replay/resolver/configuration.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

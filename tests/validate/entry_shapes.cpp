@@ -1,6 +1,6 @@
 // For fitting size models: prints the total of each term of `SizeModel` over the entries that a
 // profile keeps of a capture. Usage: entry_shapes RESOLVER CAPTURE
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "replay/replay.h"
 #include "replay/resolver/profile.h"
