@@ -9,10 +9,11 @@ import platform
 import sys
 from pathlib import Path
 
-from . import logs, scale, speed
+from . import fleet, logs, scale, speed
 from .harness import Bench
 
-USUAL = [speed.replay, speed.size, speed.policies, speed.zstd, logs.logs, speed.libcachesim]
+USUAL = [speed.replay, speed.size, speed.policies, speed.zstd, logs.logs, fleet.fleet,
+         speed.libcachesim]
 LONG = [scale.growth, scale.flood, scale.entries, scale.large_file]
 PARTS = {part.__name__.replace("_", "-"): part for part in USUAL + LONG}
 
