@@ -17,15 +17,6 @@ void warn_if_short(const TrafficSummary& traffic, const LifetimeHistogram& lifet
                    traffic.span_seconds, 100 * outlasting)});
 }
 
-bool was_still_filling(const Outcome& outcome) {
-  const Moment& end = outcome.timeline.back();
-  uint64_t earlier = 0;
-  for (const Moment& moment : outcome.timeline) {
-    if (moment.second <= 0.75 * end.second) earlier = moment.entries;
-  }
-  return share_of(earlier, end.entries) < 0.95;
-}
-
 void warn_if_forgetful(uint64_t forgotten, std::vector<Warning>& warnings) {
   if (forgotten == 0) return;
   warnings.push_back(

@@ -9,9 +9,6 @@ namespace dnscachesim::replay {
 void warn_if_short(const TrafficSummary& traffic, const LifetimeHistogram& lifetimes,
                    std::vector<Warning>& warnings);
 
-/// Whether the cache gained more than a twentieth of its entries in the run's last quarter.
-bool was_still_filling(const Outcome& outcome);
-
 void warn_if_forgetful(uint64_t forgotten, std::vector<Warning>& warnings);
 
 /// Throws if the warm-up has left no lookups to count.

@@ -61,7 +61,7 @@ constexpr Metric kMetrics[] = {
     {"miss_causes", "Misses by cause", kCount, kLower},
     {"upstream_fetches", "Upstream fetches", kCount, kLower},
     {"upstream_fetches_per_second", "Fetches", kPerSecond, kLower},
-    {"hit_rate_error", "Error (95%)", kShare},
+    {"hit_rate_error", "Error", kShare},
     {"logged_hit_rate", "Hit rate in the log", kShare},
     {"evictions", "Evictions", kCount},
     {"verified_responses", "Responses verified", kCount},

@@ -15,7 +15,7 @@ namespace dnscachesim::replay {
 struct SizePoint {
   cache::Capacity capacity;
   Outcome outcome;
-  std::optional<double> error;     ///< of the hit rate at 95%, if sampled
+  std::optional<double> error;     ///< of the hit rate, if sampled
   uint64_t peak_live_entries = 0;  ///< only without a limit
 
   double hit_rate() const { return outcome.counts.all.rate(); }

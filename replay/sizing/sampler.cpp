@@ -83,7 +83,9 @@ Outcome Sampler::scaled_up(const Outcome& sampled) const {
 }
 
 double Sampler::error(const MissesByGroup& misses) const {
-  constexpr double kStudentT = 2.13;  // for 95% and 15 degrees of freedom
+  // Wider than a 95% interval, since the groups share a cache and so err partly together.
+  constexpr double kStandardErrors = 3;
+  constexpr double kScaleError = 0.003;  // standard error of `share_`, from the counters' sizes
   double total = 0;
   for (const uint64_t count : misses) total += static_cast<double>(count);
   double squares = 0;
@@ -91,8 +93,9 @@ double Sampler::error(const MissesByGroup& misses) const {
     const double expected = total * drawn_by_group_[group] / keys_drawn_;
     squares += std::pow(static_cast<double>(misses[group]) - expected, 2);
   }
-  const double spread = std::sqrt(squares * kGroups / (kGroups - 1) * (1 - share_));
-  return std::min(1.0, kStudentT * spread / share_ / static_cast<double>(lookups_));
+  const double of_draw = squares * kGroups / (kGroups - 1) * (1 - share_);
+  const double spread = std::sqrt(of_draw + std::pow(kScaleError * total, 2));
+  return std::min(1.0, kStandardErrors * spread / share_ / static_cast<double>(lookups_));
 }
 
 }  // namespace dnscachesim::replay

@@ -47,7 +47,7 @@ class Sampler {
   uint64_t scaled_up(uint64_t count) const;
   /// Keeps the totals, the timeline's memory and the entries; drops what a sample cannot say.
   Outcome scaled_up(const Outcome& sampled) const;
-  /// Half the width of the hit rate's 95% interval.
+  /// How far the hit rate may be off by chance.
   double error(const MissesByGroup& misses) const;
 
  private:

@@ -25,6 +25,32 @@ Warning out_of_reach(double target, const SizePoint& ceiling) {
                       percent(MissCause::kExpired), percent(MissCause::kUncacheable))};
 }
 
+// Whether the cache gained more than a twentieth of its entries in the last three fifths of the
+// run.
+bool filled_late(const Outcome& outcome) {
+  const Moment& end = outcome.timeline.back();
+  uint64_t earlier = 0;
+  for (const Moment& moment : outcome.timeline) {
+    if (moment.second <= 0.4 * end.second) earlier = moment.entries;
+  }
+  return share_of(earlier, end.entries) < 0.95;
+}
+
+void warn_if_filling(const SizingOptions& options, const VariantResult& variant,
+                     std::vector<Warning>& warnings) {
+  const Curve* best = variant.best_curve();
+  const std::vector<SizePoint>& points = variant.curves.front().points;
+  if (best != nullptr && best->recommended && filled_late(best->recommended->outcome)) {
+    warnings.push_back({"cache_still_filling",
+                        "The recommended cache spent much of the capture filling up, so longer "
+                        "traffic will want a larger one. Capture for longer."});
+  } else if (!options.limits.empty() && !points.empty() && points.back().outcome.evictions == 0) {
+    warnings.push_back({"cache_still_filling",
+                        "The largest cache never filled, so this traffic does not test it and the "
+                        "curve is flat too early. Capture for longer."});
+  }
+}
+
 void warn_about_sample(const Sampler& sampler, const Model& model, const VariantResult& variant,
                        std::vector<Warning>& warnings) {
   uint64_t fewest_entries = variant.ceiling.outcome.entries;
@@ -58,13 +84,7 @@ std::vector<Warning> sizing_warnings(const SizingOptions& options, const SizingR
     warnings.push_back(out_of_reach(options.target.value_or(0), variant.ceiling));
   warn_if_short(result.traffic, recording.lifetimes(), warnings);
   warn_if_forgetful(recording.forgotten(), warnings);
-
-  const Curve* best = variant.best_curve();
-  if (best != nullptr && best->recommended && was_still_filling(best->recommended->outcome)) {
-    warnings.push_back({"cache_still_filling",
-                        "The recommended cache was still filling when the capture ended, so longer "
-                        "traffic will want a larger one. Capture for longer."});
-  }
+  warn_if_filling(options, variant, warnings);
   if (const auto& sampler = recording.sampler())
     warn_about_sample(*sampler, recording.model(), variant, warnings);
   return warnings;

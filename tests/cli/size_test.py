@@ -1,0 +1,99 @@
+"""`size` against libCacheSim's miss counts, and against `replay`."""
+
+import csv
+import subprocess
+import unittest
+
+from support.program import CAPTURE, SANITIZED, TESTDATA, ProgramTest
+
+POLICIES = "lru,fifo,clock,sieve,s3fifo,arc,tinylfu,random,refuse"
+VARIANTS_DIFFER_BY = {"s3fifo": 0.05, "tinylfu": 0.08}
+
+
+def codes(report):
+    return {warning["code"] for warning in report["warnings"]}
+
+
+class SizeTest(ProgramTest):
+    @unittest.skipIf(SANITIZED, "too long without optimization")
+    def test_miss_counts_equal_libcachesims(self):
+        keys = subprocess.check_output(["zstd", "-dc", TESTDATA / "policies/shifting.txt.zst"])
+        rows = (f"1700000000,k{int(key)}.test,A,3600\n" for key in keys.split())
+        (self.folder / "keys.csv").write_text("time,name,type,ttl\n" + "".join(rows))
+        table = (TESTDATA / "policies/misses.tsv").read_text().splitlines()
+        expected = list(csv.DictReader(table, delimiter="\t"))
+        self.assertEqual(len(expected), 24)
+        report = self.report("size", "keys.csv", "--capacity", "100,1000,10000",
+                             "--policy", ",".join({row["policy"] for row in expected}))
+        misses = {(curve["policy"], point["capacity"]): point["misses"]
+                  for curve in report["curves"] for point in curve["points"]}
+        for row in expected:
+            with self.subTest(**row):
+                want = int(row["misses"])
+                self.assertAlmostEqual(misses[row["policy"], int(row["capacity"])], want,
+                                       delta=want * VARIANTS_DIFFER_BY.get(row["policy"], 0))
+
+    def test_every_point_equals_a_replay(self):
+        capture = TESTDATA / "unbound-mixed.dnstap.zst"
+        cases = [
+            (POLICIES, ["--memory", "48KiB", "--sweep-interval", 7]),
+            (POLICIES, ["--capacity", 300, "--prefetch", "30%", "--serve-stale", 5]),
+            ("arc", ["--memory", "256KiB", "--layout", "baseline", "--warmup", 10]),
+            ("s3fifo", ["--memory", "64k", "--resolver", "unbound@1.17", "--nodes", 2]),
+            ("sieve", ["--capacity", 300, "--resolver", "bind"]),
+        ]
+        for policies, flags in cases[2 if SANITIZED else 0:]:
+            for curve in self.report("size", capture, "--policy", policies, *flags)["curves"]:
+                with self.subTest(policy=curve["policy"], flags=flags):
+                    replay = self.report("replay", capture, "--policy", curve["policy"], *flags)
+                    whole = {**replay["cache"], **replay["memory"]}
+                    for key in "hits", "upstream_fetches", "entries", "allocated_bytes":
+                        self.assertEqual(curve["points"][0][key], whole[key], key)
+
+    def test_the_recommendation_is_within_a_tenth(self):
+        advice = self.report("size", CAPTURE, "--target-hit-rate", "50%")["recommendation"]
+        for scale, reaches in (1, True), (0.9, False):
+            replay = self.report("replay", CAPTURE, "--capacity", int(advice["capacity"] * scale))
+            self.assertEqual(replay["cache"]["hit_rate"] >= 0.5, reaches)
+
+    def test_a_target_out_of_reach_is_explained(self):
+        report = self.report("size", CAPTURE, "--target-hit-rate", "90%")
+        self.assertIn("target_out_of_reach", codes(report))
+        self.assertTrue(report["recommendation"]["target_out_of_reach"])
+        self.assertAlmostEqual(report["recommendation"]["hit_rate"],
+                               report["ceiling"]["hit_rate"], delta=0.01)
+
+    def test_threads_change_nothing(self):
+        one, many = (self.report("size", CAPTURE, "--policy", "random,tinylfu", "--jobs", jobs)
+                     for jobs in (1, 5))
+        self.assertEqual(one, many)
+
+    def test_each_variant_equals_its_own_replay(self):
+        report = self.report("size", CAPTURE, "--capacity", 500, "--vary", "min-ttl=0,1m")
+        self.assertEqual([curve["variant"] for curve in report["curves"]],
+                         ["min-ttl=0", "min-ttl=1m"])
+        replay = self.report("replay", CAPTURE, "--capacity", 500, "--min-ttl", 60)
+        self.assertEqual(report["curves"][1]["points"][0]["hits"], replay["cache"]["hits"])
+        self.assertIn("min-ttl", self.failure("size", CAPTURE, "--vary", "colour=red", code=2))
+
+    @unittest.skipIf(SANITIZED, "too long without optimization")
+    def test_a_sample_is_within_its_stated_error(self):
+        self.output("generate", "-o", "t.dnstap", "--responses", "300k", "--names", "200k")
+        flags = ["size", "t.dnstap", "--capacity", "10k,30k,60k"]
+        exact = self.report(*flags)["curves"][0]["points"]
+        sampled = self.report(*flags, "--sample", "10%")["curves"][0]["points"]
+        for whole, part in zip(exact, sampled):
+            self.assertAlmostEqual(part["hit_rate"], whole["hit_rate"],
+                                   delta=part["hit_rate_error"])
+            self.assertLess(part["hit_rate_error"], 0.02)
+            self.assertAlmostEqual(part["allocated_bytes"] / whole["allocated_bytes"], 1, delta=0.1)
+
+    def test_a_short_capture_and_a_small_sample_draw_warnings(self):
+        self.output("generate", "-o", "t.pcap", "--responses", "5k", "--ttl", "1h")
+        self.assertLessEqual({"short_capture", "cache_still_filling", "small_sample"},
+                             codes(self.report("size", "t.pcap", "--sample", "10%",
+                                               "--capacity", "1M")))
+
+
+if __name__ == "__main__":
+    unittest.main()

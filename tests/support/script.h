@@ -1,0 +1,35 @@
+// Hand-written traffic for tests of the model.
+#pragma once
+
+#include <deque>
+
+#include "replay/model/simulation.h"
+#include "replay/traffic/demand.h"
+#include "support/decoded.h"
+
+namespace dnscachesim::test {
+
+struct Played {
+  std::string trace;  ///< `H` for each hit and `m` for each miss
+  replay::Outcome outcome;
+};
+
+class Script {
+ public:
+  Script& at(uint32_t second, const MessageText& response,
+             formats::Transport transport = formats::Transport::kUdp);
+
+  replay::DemandBatch demands() const { return demands_; }
+  /// Through real entries, with every hit verified.
+  Played play(const replay::Model& model = {}, const replay::CacheSpec& spec = {}) const;
+
+ private:
+  std::deque<std::vector<uint8_t>> messages_;
+  std::deque<formats::Event> events_;
+  std::vector<replay::Demand> demands_;
+};
+
+/// A response with one A record.
+MessageText address(const std::string& name, uint32_t ttl, const std::string& data = "192.0.2.1");
+
+}  // namespace dnscachesim::test
