@@ -4,6 +4,17 @@
 namespace dnscachesim::replay {
 namespace {
 
+// A last interval that the end of the run cut short is too small for a rate, and joins the one
+// before.
+void close_timeline(std::vector<Moment>& timeline, const Moment& end) {
+  if (timeline.size() > 2) {
+    const uint64_t so_far = timeline.back().count.lookups;
+    const uint64_t before = timeline[timeline.size() - 2].count.lookups;
+    if (2 * (end.count.lookups - so_far) < so_far - before) timeline.pop_back();
+  }
+  timeline.push_back(end);
+}
+
 uint64_t duplicated_entries(const std::deque<Node>& nodes) {
   cache::HashTable<bool> seen;
   uint64_t duplicates = 0;
@@ -29,7 +40,7 @@ uint64_t stale_bytes(const cache::Cache& cache, uint32_t now, uint32_t window) {
 
 Outcome Simulation::outcome() const {
   Outcome outcome{.timeline = timeline_.moments(), .nodes = std::vector<NodeOutcome>(model_.nodes)};
-  outcome.timeline.push_back(moment(now_ + 1));
+  close_timeline(outcome.timeline, moment(now_ + 1));
   outcome.entries = outcome.timeline.back().entries;
   outcome.allocated_bytes = outcome.timeline.back().allocated_bytes;
   if (is_warm_) {
