@@ -13,6 +13,7 @@ import os
 import subprocess
 import sys
 from dataclasses import dataclass
+from operator import itemgetter
 
 from pyspark import SparkConf, SparkContext, TaskContext
 
@@ -40,8 +41,8 @@ class Fleet:
         if not check.stdout:
             sys.stderr.write(check.stderr)
             sys.exit(check.returncode)
-        sites = sorted(json.loads(check.stdout)["sites"], key=lambda site: -site["input_bytes"])
-        return [site["site"] for site in sites if site["status"] == "pending"]
+        sites = sorted(json.loads(check.stdout)["sites"], key=itemgetter("input_bytes"))
+        return [site["site"] for site in reversed(sites) if site["status"] == "pending"]
 
     def replay(self, site: str) -> str:
         """Returns why the site failed, or nothing. Raises if Spark should try it again."""
