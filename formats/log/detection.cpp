@@ -21,12 +21,16 @@ constexpr auto kFormats = std::to_array<LogFormat>({
 
 }  // namespace
 
-Trial::Trial(const LogFormat& format, const ReadOptions& options)
-    : format_(format), output_(name_, options, log_), parser_(format.make_parser()) {
-  output_.begin_line(0, batch_);
+Trial::Trial(const LogFormat& format, const Output& output)
+    : format_(format),
+      reader_output_(output),
+      output_(output.input_name(), output.options(), log_),
+      parser_(format.make_parser()) {
+  output_.write_to(batch_);
 }
 
 bool Trial::claims(std::string_view line) {
+  output_.begin_line(reader_output_.line_number());
   try {
     return parser_->parse(line, output_);
   } catch (const Ambiguous&) {
@@ -37,28 +41,28 @@ bool Trial::claims(std::string_view line) {
 bool Trial::understands(std::string_view line) {
   const uint64_t faults = log_.skipped[Skip::kMalformedLine];
   const bool is_claimed = claims(line);
-  forget_events();
+  batch_.clear();
   return is_claimed && log_.skipped[Skip::kMalformedLine] == faults;
 }
 
-Detector::Detector(const ReadOptions& options) {
+Detector::Detector(const Output& output) {
   for (const LogFormat& format : kFormats) {
-    trials_.push_back(std::make_unique<Trial>(format, options));
+    trials_.push_back(std::make_unique<Trial>(format, output));
   }
 }
 
 std::optional<Detector::Finding> Detector::detect(std::string_view line) {
   if (const std::optional<std::string_view> inner = envelope_.unwrap(line)) {
-    if (const LogFormat* format = first_to_understand(*inner)) return Finding{format, true};
+    if (const Trial* trial = first_to_understand(*inner)) return Finding{trial, true};
   }
-  if (const LogFormat* format = first_to_understand(line)) return Finding{format, false};
+  if (const Trial* trial = first_to_understand(line)) return Finding{trial, false};
   return std::nullopt;
 }
 
-const LogFormat* Detector::first_to_understand(std::string_view line) {
+const Trial* Detector::first_to_understand(std::string_view line) {
   const auto found =
       std::ranges::find_if(trials_, [&](const auto& trial) { return trial->understands(line); });
-  return found != trials_.end() ? &(*found)->format() : nullptr;
+  return found != trials_.end() ? found->get() : nullptr;
 }
 
 const LogFormat* Detector::other_than(const LogFormat& format, std::string_view line) {
@@ -70,7 +74,7 @@ const LogFormat* Detector::other_than(const LogFormat& format, std::string_view 
 }
 
 std::string Detector::explain(std::string_view line) {
-  for (const std::string_view key : {"\"query_name\"", "\"trans_id\"", "\"timestamp-rfc3339ns\""}) {
+  for (const std::string_view key : {"\"query_name\"", "\"trans_id\"", "timestamp-rfc3339ns\""}) {
     if (!contains(line, key)) continue;
     return "this looks like a JSON query log, but the line is not one whole record; write one "
            "object to a line, as `jq -c .` does (`jq -c '.[]'` for an array)";

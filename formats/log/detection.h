@@ -18,7 +18,8 @@ struct LogFormat {
 /// A parser whose findings are thrown away, to see what it makes of some lines.
 class Trial {
  public:
-  explicit Trial(const LogFormat& format, const ReadOptions& options);
+  /// `output` is the reader's, whose input and line this follows. It must outlive this.
+  Trial(const LogFormat& format, const Output& output);
 
   /// Whether the line is of the format, even if it cannot be used.
   bool claims(std::string_view line);
@@ -26,13 +27,13 @@ class Trial {
   bool understands(std::string_view line);
   /// What the lines so far gave.
   const std::vector<Event>& events() const { return batch_.events; }
-  void forget_events() { batch_.clear(); }
+  const ReadLog& log() const { return log_; }
 
   const LogFormat& format() const { return format_; }
 
  private:
   const LogFormat& format_;
-  std::string name_;
+  const Output& reader_output_;
   ReadLog log_;
   Batch batch_;
   Output output_;
@@ -42,12 +43,12 @@ class Trial {
 class Detector {
  public:
   struct Finding {
-    const LogFormat* format;
+    const Trial* trial;  ///< its log has the damaged lines of its format that came before
     bool in_envelope;
   };
 
-  /// `options` must outlive this.
-  explicit Detector(const ReadOptions& options);
+  /// `output` is the reader's, and must outlive this.
+  explicit Detector(const Output& output);
 
   std::optional<Finding> detect(std::string_view line);
 
@@ -58,7 +59,7 @@ class Detector {
   static std::string explain(std::string_view line);
 
  private:
-  const LogFormat* first_to_understand(std::string_view line);
+  const Trial* first_to_understand(std::string_view line);
 
   std::vector<std::unique_ptr<Trial>> trials_;
   Envelope envelope_;

@@ -78,7 +78,10 @@ class DnsCollectorParser final : public Parser {
         if (part == "edns") read_edns(name, field);
       });
     }
-    if (!row_.name) return false;
+    if (!row_.name) {
+      if (row_.time) output.reject("record with a qname", line);
+      return row_.time.has_value();
+    }
     add_row(output);
     return true;
   }
@@ -126,7 +129,7 @@ class DnsCollectorParser final : public Parser {
   }
 
   void read_dns(std::string_view key, JsonValue value) {
-    if (key == "qname") row_.name = text_of(value);
+    if (key == "qname" && value.is_string()) row_.name = text_of(value);
     if (key == "qtype") row_.type = text_of(value);
     if (key == "qclass") row_.qclass = text_of(value);
     if (key == "rcode") row_.rcode = text_of(value);

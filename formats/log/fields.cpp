@@ -1,5 +1,8 @@
 #include "formats/log/fields.h"
 
+#include <arpa/inet.h>
+
+#include <bit>
 #include <cmath>
 
 #include "formats/log/text.h"
@@ -11,20 +14,22 @@ constexpr size_t kMaxStringSize = 255;
 
 // Several times faster than inet_pton, and nearly every line has one.
 std::optional<Address> parse_ipv4(std::string_view text) {
-  std::array<uint8_t, 4> octets{};
+  uint32_t bits = 0;
   size_t at = 0;
-  for (size_t i = 0; i < octets.size(); ++i) {
+  for (int i = 0; i < 4; ++i) {
     if (i > 0 && (at == text.size() || text[at++] != '.')) return std::nullopt;
     const size_t first = at;
-    unsigned value = 0;
+    uint32_t octet = 0;
     while (at < text.size() && at < first + 3 && is_digit(text[at])) {
-      value = value * 10 + static_cast<unsigned>(text[at++] - '0');
+      octet = octet * 10 + static_cast<uint32_t>(text[at++] - '0');
     }
-    if (at == first || value > 255) return std::nullopt;
-    octets[i] = static_cast<uint8_t>(value);
+    if (at == first || octet > 255) return std::nullopt;
+    bits = bits << 8 | octet;
   }
   if (at != text.size()) return std::nullopt;
-  return Address::from_bytes(octets);
+  // Stored in one piece, since copying what was stored in several stalls the processor.
+  using Words = uint32_t __attribute__((vector_size(16)));
+  return std::bit_cast<Address>(Words{0, 0, htonl(0xFFFF), htonl(bits)});
 }
 
 std::optional<wire::Name> parse_escaped_name(std::string_view text, wire::NameBuffer& out) {
@@ -99,8 +104,7 @@ bool append_by_shape(std::vector<uint8_t>& out, wire::DataShape shape, std::stri
 }  // namespace
 
 std::optional<Address> parse_address(std::string_view text) {
-  if (const std::optional<Address> address = parse_ipv4(text)) return address;
-  if (text.find(':') == kNotFound) return std::nullopt;
+  if (text.find(':') == kNotFound) return parse_ipv4(text);
   if (take(text, "[") && text.ends_with(']')) text.remove_suffix(1);
   return Address::from_text(text.substr(0, text.find('%')));
 }

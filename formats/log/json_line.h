@@ -31,10 +31,10 @@ class JsonLine {
   simdjson::dom::parser parser_;
 };
 
-/// Empty unless `value` is a string.
+/// Without blanks around it. Empty unless `value` is a string.
 inline std::string_view text_of(JsonValue value) {
   std::string_view text;
-  return value.get(text) == simdjson::SUCCESS ? text : std::string_view();
+  return value.get(text) == simdjson::SUCCESS ? trim(text) : std::string_view();
 }
 
 inline std::optional<double> number_of(JsonValue value) {

@@ -36,6 +36,27 @@ class Utf16Source final : public BlockSource {
   size_t low_;  // offset of a unit's low byte
 };
 
+constexpr char kEscape = '\x1B';
+constexpr std::string_view kNoBreakSpace = "\xC2\xA0";
+
+// Terminals add colour codes (`docker compose logs`, `pihole -t`), and web pages no-break spaces.
+std::string_view undecorate(std::string_view line, std::string& plain) {
+  if (line.find(kEscape) == kNotFound && line.find(kNoBreakSpace[0]) == kNotFound) return line;
+  plain.clear();
+  while (!line.empty()) {
+    if (take(line, "\x1B[")) {
+      const size_t command = line.find_first_not_of("0123456789;");
+      line.remove_prefix(command == kNotFound ? line.size() : command + 1);
+    } else if (take(line, kNoBreakSpace)) {
+      plain += ' ';
+    } else {
+      plain += line[0];
+      line.remove_prefix(1);
+    }
+  }
+  return plain;
+}
+
 }  // namespace
 
 Lines::Lines(ByteStream& stream, SkipCounts& skipped) : stream_(&stream), skipped_(skipped) {
@@ -54,7 +75,7 @@ Lines::Lines(ByteStream& stream, SkipCounts& skipped) : stream_(&stream), skippe
 bool Lines::looks_like_text() {
   const std::string_view start = as_text(stream_->available()).substr(0, kSniffSize);
   const auto controls = static_cast<size_t>(std::ranges::count_if(
-      start, [](char c) { return static_cast<uint8_t>(c) < ' ' && !is_blank(c) && c != '\x1B'; }));
+      start, [](char c) { return static_cast<uint8_t>(c) < ' ' && !is_blank(c) && c != kEscape; }));
   // One byte in ten of random data is a control character.
   return !trim(start).empty() && controls * 32 < start.size();
 }
@@ -66,6 +87,7 @@ std::optional<std::string_view> Lines::next() {
       skipped_.add(Skip::kOversized);
       continue;
     }
+    line = undecorate(*line, plain_);
     take(*line, kUtf8Mark);  // on any line, since files are often joined
     while (line->starts_with('\0')) line->remove_prefix(1);
     while (!line->empty() && is_blank(line->back())) line->remove_suffix(1);

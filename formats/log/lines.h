@@ -20,7 +20,8 @@ class Lines {
   /// False for an empty input, and for one whose start is full of control characters.
   bool looks_like_text();
 
-  /// The next line that is not blank, without its line end. It lasts until the next call.
+  /// The next line that is not blank, without its line end or colour codes. It lasts until the next
+  /// call.
   std::optional<std::string_view> next();
 
   /// Of the last line returned, from 1.
@@ -39,6 +40,7 @@ class Lines {
   SkipCounts& skipped_;
   char line_end_ = '\n';
   uint64_t number_ = 0;
+  std::string plain_;
 };
 
 }  // namespace dnscachesim::formats::log

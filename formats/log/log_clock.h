@@ -7,6 +7,8 @@
 #include <string>
 #include <string_view>
 
+#include "formats/log/time_text.h"
+
 namespace dnscachesim::formats::log {
 
 /// Text that has two readings with different results. The reader adds the file and line.
@@ -14,10 +16,6 @@ class Ambiguous : public std::runtime_error {
  public:
   using std::runtime_error::runtime_error;
 };
-
-/// Nanoseconds since 1970, from a count of seconds, or of milli-, micro- or nanoseconds if it is
-/// too large for that.
-std::optional<int64_t> time_from_count(double count);
 
 /// Reads the times of one log, in order: earlier ones settle the year and the order of day and
 /// month for later ones. Results are nanoseconds since 1970.
@@ -41,7 +39,20 @@ class LogClock {
     int day = 0;
   };
 
-  std::optional<int64_t> take_time(std::string_view& text);
+  struct LastText {
+    std::string text;
+    size_t fraction_at = 0;
+    size_t fraction_size = 0;
+    std::optional<int64_t> without_fraction;
+  };
+
+  bool is_like_last(std::string_view text) const;
+  void remember(std::string_view text, const std::optional<ReadTime>& time);
+  std::optional<int64_t> time_like_last(std::string_view text) const;
+
+  std::optional<ReadTime> scan_field(std::string_view text);
+  std::optional<ReadTime> scan_prefix(std::string_view prefix);
+  std::optional<ReadTime> take_time(std::string_view& text);
   std::optional<Date> take_date(std::string_view& text);
   std::optional<Date> order_day_and_month(Date date, std::string_view text);
   std::optional<int64_t> place_in_year(Date date, int64_t second_of_day);
@@ -50,8 +61,7 @@ class LogClock {
   std::optional<int64_t> last_yearless_;  // seconds
   int extra_leap_year_ = 0;               // an assumed common year in which 29 February was logged
   std::optional<bool> day_comes_first_;
-  std::string last_prefix_;
-  std::optional<int64_t> last_prefix_time_;
+  LastText last_;
 };
 
 }  // namespace dnscachesim::formats::log

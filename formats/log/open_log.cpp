@@ -34,32 +34,34 @@ uint32_t unfold(std::string_view line, std::string& unfolded) {
 class LogReader final : public Reader {
  public:
   LogReader(ByteStream& stream, const ReadOptions& options, ReadLog& log)
-      : lines_(stream, skipped_), output_(stream.name(), options, log), detector_(options) {}
+      : lines_(stream, skipped_), output_(stream.name(), options, log), detector_(output_) {}
 
   // Reads up to the first line of a known format, and keeps that line for `read`.
   bool find_format() {
     if (!lines_.looks_like_text()) return false;
     std::string near_miss;
-    while (const std::optional<std::string_view> line = lines_.next()) {
+    for (uint64_t before = 0; before < kMostLinesBeforeFirstQuery; ++before) {
+      const std::optional<std::string_view> line = lines_.next();
+      if (!line) break;
+      output_.begin_line(lines_.number());
       if (const std::optional<Detector::Finding> found = detector_.detect(*line)) {
+        count_lines_before(before, found->trial->log());
         start(*found, *line);
         return true;
       }
-      skipped_.add(Skip::kUnrelatedLine);
-      if (lines_.number() >= kMostLinesBeforeFirstQuery) break;
-      if (!near_miss.empty() || lines_.number() > kMostLinesExplained) continue;
-      if (const std::string why = Detector::explain(*line); !why.empty()) {
-        near_miss = output_.input_name() + ": line " + std::to_string(lines_.number()) + ": " + why;
-      }
+      if (!near_miss.empty() || before > kMostLinesExplained) continue;
+      if (const std::string why = Detector::explain(*line); !why.empty())
+        near_miss = output_.located(why);
     }
     if (!near_miss.empty()) throw std::runtime_error(near_miss);
     return false;
   }
 
   bool read(Batch& batch) override {
+    output_.write_to(batch);
     bool has_more = true;
     try {
-      while (has_more && !batch.full()) has_more = read_line(batch);
+      while (has_more && !batch.full()) has_more = read_line();
     } catch (const Ambiguous& ambiguity) {
       throw std::runtime_error(output_.located(ambiguity.what()));
     }
@@ -74,8 +76,15 @@ class LogReader final : public Reader {
   std::string format() const override { return std::string(format_->name); }
 
  private:
+  void count_lines_before(uint64_t lines, const ReadLog& trial_log) {
+    const uint64_t damaged = std::min(lines, trial_log.skipped[Skip::kMalformedLine]);
+    skipped_.add(Skip::kUnrelatedLine, lines - damaged);
+    output_.log().skipped.add(Skip::kMalformedLine, damaged);
+    if (damaged != 0) output_.log().damage.push_back(trial_log.damage.front());
+  }
+
   void start(Detector::Finding found, std::string_view first_line) {
-    format_ = found.format;
+    format_ = &found.trial->format();
     parser_ = format_->make_parser();
     if (found.in_envelope) envelope_.emplace();
     held_ = unwrap(first_line);
@@ -84,7 +93,7 @@ class LogReader final : public Reader {
   }
 
   bool starts_with_replies() {
-    Trial trial(*format_, output_.options());
+    Trial trial(*format_, output_);
     trial.claims(held_);
     std::string_view ahead = lines_.peek(kReplySearchSize);
     const std::vector<Event>& events = trial.events();
@@ -102,9 +111,9 @@ class LogReader final : public Reader {
     return envelope_ ? envelope_->unwrap(line).value_or(line) : line;
   }
 
-  bool read_line(Batch& batch) {
+  bool read_line() {
     const std::optional<std::string_view> line = next_line();
-    output_.begin_line(lines_.number(), batch);
+    output_.begin_line(lines_.number());
     if (!line) {
       parser_->finish(output_);
       return false;

@@ -17,10 +17,8 @@ class Output {
   Output(const std::string& input_name, const ReadOptions& options, ReadLog& log)
       : input_name_(input_name), options_(options), log_(log), clock_(log.year_anchor) {}
 
-  void begin_line(uint64_t number, Batch& batch) {
-    line_number_ = number;
-    batch_ = &batch;
-  }
+  void write_to(Batch& batch) { batch_ = &batch; }
+  void begin_line(uint64_t number) { line_number_ = number; }
   /// Says that the log has replies, so that its queries are not lookups as well.
   void expect_replies() { has_replies_ = true; }
 
@@ -48,6 +46,7 @@ class Output {
   std::string located(std::string_view message) const;
 
   const std::string& input_name() const { return input_name_; }
+  uint64_t line_number() const { return line_number_; }
   const ReadOptions& options() const { return options_; }
   ReadLog& log() { return log_; }
 

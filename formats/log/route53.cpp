@@ -13,7 +13,7 @@ class Route53Parser final : public Parser {
     Row row;
     records_.clear();
     for (const auto [key, value] : *object) read_member(key, value, row);
-    if (row.name.empty() || !row.time) return false;
+    if (!row.time || (row.name.empty() && row.type.empty())) return false;
 
     if (!std::exchange(has_warned_, true)) {
       output.log().warn("log_omits_hits",

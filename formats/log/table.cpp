@@ -123,7 +123,7 @@ class TableParser final : public Parser {
     if (const std::optional<uint32_t> plain = to_number<uint32_t>(text)) return plain;
     // Semicolons come from countries where a comma starts the decimals and a point groups digits.
     const std::string_view group_mark = header_->separator() == ';' ? "." : ",";
-    for (const std::string_view mark : {group_mark, {" "}, {"'"}, {"\u00A0"}, {"\u202F"}}) {
+    for (const std::string_view mark : {group_mark, {" "}, {"'"}, {"\u202F"}}) {
       const std::optional<uint32_t> grouped = parse_grouped(text, mark);
       if (!grouped) continue;
       if (mark == "." && parse_ttl(text)) {

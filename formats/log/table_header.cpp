@@ -121,8 +121,9 @@ std::string TableHeader::explain(std::string_view line) {
 
 TableHeader TableHeader::best_reading(std::string_view line) {
   TableHeader best(kSeparators[0]);
+  if (line.size() > kLongestHeader || contains(line, "\":")) return best;  // the latter is JSON
   for (const char separator : kSeparators) {
-    if (line.size() > kLongestHeader || line.find(separator) == kNotFound) continue;
+    if (line.find(separator) == kNotFound) continue;
     TableHeader header(separator);
     header.read_names(line);
     if (header.required_found() > best.required_found()) best = header;

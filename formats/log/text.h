@@ -3,6 +3,7 @@
 
 #include <algorithm>
 #include <charconv>
+#include <cstdint>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -70,6 +71,17 @@ std::optional<Number> to_number(std::string_view text) {
   const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), value);
   if (error != std::errc() || end != text.data() + text.size()) return std::nullopt;
   return value;
+}
+
+/// The same for ports, IDs and codes, of which a row has many. This one is small enough to inline.
+template <>
+inline std::optional<uint16_t> to_number(std::string_view text) {
+  uint32_t value = 0;
+  for (const char c : text) {
+    value = value * 10 + static_cast<uint32_t>(c - '0');
+    if (!is_digit(c) || value > UINT16_MAX) return std::nullopt;
+  }
+  return text.empty() ? std::nullopt : std::optional(static_cast<uint16_t>(value));
 }
 
 /// A short, printable copy of a log's text, for a message.

@@ -21,6 +21,15 @@ size_t find_tag(std::string_view line) {
   return kNotFound;
 }
 
+// `[PID:THREAD]` differs from line to line, which would have the same time read again.
+std::string_view without_thread(std::string_view prefix) {
+  const size_t bracket = prefix.rfind('[');
+  const bool follows_program =
+      bracket != kNotFound && prefix.substr(0, bracket).ends_with("unbound");
+  return follows_program && prefix.find(": ", bracket) == kNotFound ? prefix.substr(0, bracket)
+                                                                    : prefix;
+}
+
 // The rcode, the time taken, whether the cache answered, the size and perhaps the transport.
 bool read_reply(std::string_view text, Entry& entry, Output& output) {
   const std::optional<uint16_t> rcode = output.read_rcode(take_word(text));
@@ -55,7 +64,7 @@ class UnboundParser final : public Parser {
     }
 
     Entry entry{.client = *client};
-    if (output.read_prefix_time(line.substr(0, tag), entry) &&
+    if (output.read_prefix_time(without_thread(line.substr(0, tag)), entry) &&
         output.read_question(name, type, qclass, entry) &&
         (rest.empty() || read_reply(rest, entry, output))) {
       output.add(entry);

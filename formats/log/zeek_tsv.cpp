@@ -1,4 +1,6 @@
 // Zeek's dns.log as a table, whose `#fields` line names the separator and the columns.
+#include <bit>
+
 #include "formats/log/fields.h"
 #include "formats/log/text.h"
 #include "formats/log/zeek_row.h"
@@ -38,6 +40,24 @@ constexpr auto kColumnNames = std::to_array<std::string_view>(
      "TC",    "RD",        "RA",        "Z",          "answers",   "TTLs",       "opcode"});
 static_assert(kColumnNames.size() == static_cast<size_t>(Column::kOther));
 
+// Calls `visit(offset)` for each `wanted` in `text`. Most cells are too short for memchr to pay,
+// so this tests eight bytes at a time.
+template <typename Visitor>
+void for_each_position(std::string_view text, char wanted, Visitor visit) {
+  constexpr uint64_t kOnes = 0x0101010101010101, kLowBits = 0x7F * kOnes;
+  size_t at = 0;
+  for (; std::endian::native == std::endian::little && at + 8 <= text.size(); at += 8) {
+    const uint64_t word =
+        load_native<uint64_t>(&as_bytes(text)[at]) ^ (kOnes * static_cast<uint8_t>(wanted));
+    uint64_t zeroes = ~(((word & kLowBits) + kLowBits) | word | kLowBits);  // their top bits
+    for (; zeroes != 0; zeroes &= zeroes - 1)
+      visit(at + static_cast<size_t>(std::countr_zero(zeroes)) / 8);
+  }
+  for (; at < text.size(); ++at) {
+    if (text[at] == wanted) visit(at);
+  }
+}
+
 class ZeekTsvParser final : public Parser {
  public:
   bool parse(std::string_view line, Output& output) override {
@@ -74,18 +94,19 @@ class ZeekTsvParser final : public Parser {
     return !columns_.empty();
   }
 
-  // Most cells are too short for memchr to pay.
+  // False if the row is short.
   bool split(std::string_view line) {
-    const char* at = line.data();
-    const char* const end = at + line.size();
-    for (size_t i = 0; i < columns_.size(); ++i) {
-      if (i > 0 && at++ == end) return false;
-      const char* const first = at;
-      while (at != end && *at != separator_) ++at;
-      const std::string_view text(first, at);
-      cells_[static_cast<size_t>(columns_[i])] = text == "-" ? std::string_view() : text;
-    }
-    return true;
+    size_t column = 0;
+    size_t first = 0;
+    const auto end_cell = [&](size_t end) {
+      const std::string_view text(line.data() + first, end - first);
+      first = end + 1;
+      if (column == columns_.size()) return;
+      cells_[static_cast<size_t>(columns_[column++])] = text == "-" ? std::string_view() : text;
+    };
+    for_each_position(line, separator_, end_cell);
+    end_cell(line.size());
+    return column == columns_.size();
   }
 
   // Empty if the field is unset or has no column.
