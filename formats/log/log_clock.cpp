@@ -159,7 +159,7 @@ std::optional<LogClock::Date> LogClock::order_day_and_month(Date date, std::stri
   if (date.day > 12 && date.month > 12) return std::nullopt;
   if (!day_comes_first_ && date.day != date.month) {
     if (date.day <= 12 && date.month <= 12) {
-      throw Ambiguous("the date " + quoted(text) +
+      throw Ambiguous("the date " + in_quotes(text) +
                       " is ambiguous: it could be day/month or month/day; write dates as "
                       "YYYY-MM-DD");
     }

@@ -10,10 +10,11 @@ namespace {
 
 std::string why_no_time(std::string_view text) {
   if (contains(text, "XXXX")) {
-    return "the time is masked (" + quoted(text) +
+    return "the time is masked (" + in_quotes(text) +
            "), as in a test baseline; a replay needs the real times";
   }
-  return (text.empty() ? std::string("there is no time") : "there is no time in " + quoted(text)) +
+  return (text.empty() ? std::string("there is no time")
+                       : "there is no time in " + in_quotes(text)) +
          "; a replay needs a date and time on each line, so have the program or its collector "
          "add one (BIND: print-time yes; CoreDNS: kubectl logs --timestamps)";
 }
@@ -93,7 +94,7 @@ void Output::add_with_query(const Entry& response) {
 void Output::reject(std::string_view what, std::string_view value) {
   skip(Skip::kMalformedLine);
   if (std::exchange(reported_fault_, true)) return;
-  log_.damage.push_back(located(quoted(value) + " is not a valid " + std::string(what) +
+  log_.damage.push_back(located(in_quotes(value) + " is not a valid " + std::string(what) +
                                 "; such lines are left out"));
 }
 

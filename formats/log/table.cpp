@@ -83,7 +83,7 @@ class TableParser final : public Parser {
   static void refuse_serial_date(std::string_view time) {
     const std::optional<double> whole = to_number<double>(time.substr(0, time.find(',')));
     if (!whole || !(*whole >= kFirstSerialDate && *whole <= kLastSerialDate)) return;
-    throw Ambiguous("the time " + quoted(time) +
+    throw Ambiguous("the time " + in_quotes(time) +
                     " is ambiguous: it could be a spreadsheet's serial date or a count of seconds; "
                     "write dates as YYYY-MM-DD hh:mm:ss, or name the column \"time_s\"");
   }
@@ -127,7 +127,7 @@ class TableParser final : public Parser {
       const std::optional<uint32_t> grouped = parse_grouped(text, mark);
       if (!grouped) continue;
       if (mark == "." && parse_ttl(text)) {
-        throw Ambiguous("the TTL " + quoted(text) +
+        throw Ambiguous("the TTL " + in_quotes(text) +
                         " is ambiguous: its point could group thousands or start decimals; write "
                         "TTLs as plain numbers");
       }

@@ -86,7 +86,7 @@ std::optional<TableHeader> TableHeader::from_names(std::string_view line) {
   const TableHeader header = best_reading(line);
   if (header.required_found() < 3) return std::nullopt;
   if (!header.repeated_name_.empty()) {
-    throw Ambiguous("two columns are named " + quoted(header.repeated_name_) +
+    throw Ambiguous("two columns are named " + in_quotes(header.repeated_name_) +
                     "; rename or remove the one that is not meant");
   }
   return header;
@@ -115,7 +115,7 @@ std::string TableHeader::explain(std::string_view line) {
   const char* missing = !header.has(TableColumn::kTime)   ? "time"
                         : !header.has(TableColumn::kName) ? "name"
                                                           : "type";
-  return "the header " + quoted(line) + " has no " + missing +
+  return "the header " + in_quotes(line) + " has no " + missing +
          " column; a table of queries needs time, name and type";
 }
 

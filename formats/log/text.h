@@ -1,4 +1,4 @@
-// Small steps over borrowed text. None of them allocates, except `quoted`.
+// Small steps over borrowed text. None of them allocates, except `in_quotes`.
 #pragma once
 
 #include <algorithm>
@@ -85,7 +85,7 @@ inline std::optional<uint16_t> to_number(std::string_view text) {
 }
 
 /// A short, printable copy of a log's text, for a message.
-inline std::string quoted(std::string_view text) {
+inline std::string in_quotes(std::string_view text) {
   constexpr size_t kLongest = 48;
   std::string copy = "\"";
   for (const char c : text.substr(0, kLongest)) copy += c >= ' ' && c <= '~' ? c : '?';
