@@ -8,7 +8,6 @@ namespace {
 using cache::AnswerKind;
 using wire::Section;
 
-constexpr size_t kMaxAliases = 16;  // longer chains are kept, but their targets get no entries
 constexpr uint16_t kEveryType = 0;  // in the key of an NXDOMAIN that covers all types
 
 bool has_extra_second(Expiry expiry, const formats::Event& event) {
@@ -126,14 +125,16 @@ void Planner::describe_whole(const Exchange& exchange, Step& step) {
 }
 
 // From the end of the chain back to the question, as a resolver builds an answer. What follows
-// each alias is an answer of its own.
+// the last alias is an answer of its own.
 void Planner::add_shared_rrsets(Exchange& exchange, const Step& whole) {
   const std::span<const Rrset> rrsets = exchange.rrsets();
   const cache::KeyFields question = exchange.key().fields();
+  bool has_last_target = false;
   for (size_t i = rrsets.size(); i-- > 0;) {
     if (rrsets[i].section != Section::kAnswer) continue;
     Step step = whole;
-    if (const auto target = i < kMaxAliases ? alias_target(exchange, i) : std::nullopt) {
+    if (const auto target = has_last_target ? std::nullopt : alias_target(exchange, i)) {
+      has_last_target = true;
       cache::KeyFields key = question;
       key.name = *target;
       step.role = Role::kExtra;

@@ -15,8 +15,9 @@ double bytes_of(const SizeModel::PerRecords& cost, const EntryShape::Records& co
 
 uint32_t SizeModel::bytes(const EntryShape& shape) const {
   const double total = fixed + name_byte * shape.name_bytes + wire_byte * shape.wire_bytes +
-                       bytes_of(all, shape.all) + bytes_of(own, shape.own) +
-                       (shape.was_asked ? asked : 0) + (shape.is_negative ? negative : 0);
+                       denial_byte * shape.denial_bytes + bytes_of(all, shape.all) +
+                       bytes_of(own, shape.own) + (shape.was_asked ? asked : 0) +
+                       (shape.is_negative ? negative : 0);
   return static_cast<uint32_t>(std::lround(std::max(total, 0.0)));
 }
 

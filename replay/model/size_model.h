@@ -17,8 +17,10 @@ struct EntryShape {
   /// Whether the key's name is the one that a client asked for, and not one that an alias led to.
   bool was_asked = false;
   uint32_t wire_bytes = 0;  ///< of the captured response, if `was_asked`
+  /// The same, if it is negative and from the zone of the key's name, whose server said as much.
+  uint32_t denial_bytes = 0;
   Records all;
-  Records own;  ///< those whose owner is the key's name, which no other name's entry shares
+  Records own;  ///< aliases, and records of the key's name: what other names' entries seldom share
   bool is_negative = false;
 };
 
@@ -35,6 +37,7 @@ struct SizeModel {
   double name_byte = 0;
   double asked = 0;
   double wire_byte = 0;
+  double denial_byte = 0;
   PerRecords all;
   PerRecords own;
   double negative = 0;

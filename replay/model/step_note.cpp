@@ -13,7 +13,7 @@ uint32_t digest_of(const wire::Answer& answer) {
   return static_cast<uint32_t>(digest);
 }
 
-EntryShape shape_of(const cache::Key& key, const wire::Answer& answer) {
+EntryShape shape_of_records(const cache::Key& key, const wire::Answer& answer) {
   EntryShape shape{.name_bytes = static_cast<uint32_t>(key.name().size())};
   const wire::Record* previous = nullptr;
   for (const wire::Record& record : answer.records) {
@@ -28,9 +28,33 @@ EntryShape shape_of(const cache::Key& key, const wire::Answer& answer) {
       records.data_bytes += static_cast<uint32_t>(record.data.size());
     };
     count_in(shape.all);
-    if (record.owner == key.name()) count_in(shape.own);
     if (starts_rrset) previous = &record;
+    if (record.owner == key.name() || previous->type == wire::type::kCname) count_in(shape.own);
   }
+  return shape;
+}
+
+bool is_within(wire::Name name, wire::Name zone) {
+  while (name.size() > zone.size()) name = name.parent();
+  return name == zone;
+}
+
+bool is_denied_by_own_zone(wire::Name name, const Exchange& exchange) {
+  return exchange.kind() == cache::AnswerKind::kNegative &&
+         std::ranges::any_of(exchange.rrsets(), [&](const Rrset& rrset) {
+           return rrset.type == wire::type::kSoa && is_within(name, rrset.owner);
+         });
+}
+
+EntryShape shape_of(const Plan& plan, size_t step) {
+  const wire::Name name = plan.key(step).name();
+  const Exchange& exchange = plan.exchange(step);
+  const auto wire_bytes = static_cast<uint32_t>(exchange.message().bytes().size());
+  EntryShape shape = shape_of_records(plan.key(step), plan.answer(step));
+  shape.was_asked = name == exchange.key().name();
+  shape.wire_bytes = shape.was_asked ? wire_bytes : 0;
+  shape.denial_bytes = is_denied_by_own_zone(name, exchange) ? wire_bytes : 0;
+  shape.is_negative = plan.steps().steps[step].is_negative;
   return shape;
 }
 
@@ -44,16 +68,10 @@ uint64_t digest_of(const wire::Record& record) {
 }
 
 StepNote note_for(const Plan& plan, size_t step, uint32_t zone_lifetime, const Model& model) {
-  const wire::Answer answer = plan.answer(step);
   StepNote note{.zone_lifetime = zone_lifetime,
-                .answer_digest = model.tracks_freshness ? digest_of(answer) : 0};
+                .answer_digest = model.tracks_freshness ? digest_of(plan.answer(step)) : 0};
   if (model.sizes) {
-    EntryShape shape = shape_of(plan.key(step), answer);
-    const Exchange& exchange = plan.exchange(step);
-    shape.was_asked = plan.key(step).name() == exchange.key().name();
-    if (shape.was_asked)
-      shape.wire_bytes = static_cast<uint32_t>(exchange.message().bytes().size());
-    shape.is_negative = plan.steps().steps[step].is_negative;
+    const EntryShape shape = shape_of(plan, step);
     note.setting_bytes = model.sizes->setting.bytes(shape);
     note.reported_bytes = model.sizes->reported.bytes(shape);
     note.resident_bytes = model.sizes->resident.bytes(shape);

@@ -72,20 +72,21 @@ constexpr Profile kKnot{
     .idle_bytes = 12 * kMib,
     .configuration = configuration::knot};
 
-constexpr Profile kDnsdist{.name = "dnsdist",
-                           .since = "1.0",
-                           .checked_version = "1.7.3",
-                           .counter = "cache-hits / (cache-hits + cache-misses)",
-                           .policy = "refuse",
-                           .model = {.renews_when_full = false,
-                                     .key = {.dnssec_ok = true, .whole_packet = true},
-                                     .ecs = {EcsRule::Mode::kSource},
-                                     .ttl = {.servfail = 60},
-                                     .min_ttl_rejects = true,
-                                     .sweep_interval = 60,
-                                     .sizes = size_models::kDnsdist},
-                           .idle_bytes = 39 * kMib,
-                           .configuration = configuration::dnsdist};
+constexpr Profile kDnsdist{
+    .name = "dnsdist",
+    .since = "1.0",
+    .checked_version = "1.7.3",
+    .counter = "cache-hits / (cache-hits + cache-misses)",
+    .policy = "refuse",
+    .model = {.renews_when_full = false,
+              .key = {.dnssec_ok = true, .whole_packet = true},
+              .ecs = {EcsRule::Mode::kSource},
+              .ttl = {.servfail = 60},
+              .min_ttl_rejects = true,
+              .sweep_interval = 60,
+              .sizes = size_models::kDnsdist},
+    .idle_bytes = 41 * kMib,  // 2 MiB of it are names that its query buffers gather
+    .configuration = configuration::dnsdist};
 
 constexpr Profile kCoreDns{
     .name = "coredns",

@@ -18,10 +18,11 @@ QUESTIONS = 20_000
 
 # The terms of SizeModel that each resolver's data structures give a meaning to.
 TERMS = {
-    "unbound": "fixed name_byte all.rrset all.signature own.rrset own.record own.data_byte",
+    "unbound": "fixed name_byte all.rrset all.signature own.rrset own.record own.data_byte "
+               "negative",
     "bind": "fixed name_byte own.signature all.record all.data_byte negative",
     "pdns": "fixed name_byte asked wire_byte own.rrset all.record all.signature own.data_byte",
-    "knot": "fixed name_byte all.record all.data_byte negative",
+    "knot": "fixed name_byte all.record all.signature own.data_byte denial_byte negative",
     "dnsdist": "fixed name_byte wire_byte",
     "coredns": "fixed name_byte all.record all.data_byte",
 }
@@ -46,16 +47,15 @@ def fit(rows: list[list[float]]) -> tuple[list[float], list[float]]:
 def calibrate(resolver: str, store: Store, entry_shapes: Path) -> None:
     fillings = [Filling(resolver, mix, QUESTIONS) for mix in CALIBRATION]
     store.run_missing(fillings)
-    runs = []
+    names, runs = TERMS[resolver].split(), []
     for filling in fillings:
         if not (measured := store.result(filling)):
             print(f"{resolver}: {filling.name} is not recorded")
             return
         lines = output(entry_shapes, profile_name(resolver, measured["version"]),
-                       store.folder(filling) / PCAP_FILE).splitlines()
+                       store.folder(filling) / PCAP_FILE, *names).splitlines()
         runs.append((measured, {term: int(total) for term, total in map(str.split, lines)}))
     print(f"{resolver} idle: {median(measured['idle'] for measured, _ in runs) / 2**20:.0f} MiB")
-    names = TERMS[resolver].split()
     for figure in "own", "resident":
         if runs[0][0][figure] is None:
             continue

@@ -1,5 +1,5 @@
-// For fitting size models: prints the total of each term of `SizeModel` over the entries that a
-// profile keeps of a capture. Usage: entry_shapes RESOLVER CAPTURE
+// For fitting size models: prints the totals of terms of `SizeModel` over the entries that a
+// profile keeps of a capture. Usage: entry_shapes RESOLVER CAPTURE TERM...
 #include <fmt/format.h>
 
 #include "replay/replay.h"
@@ -8,12 +8,13 @@
 namespace dnscachesim::replay {
 namespace {
 
-void print_totals(const char* resolver, const char* capture) {
+void print_totals(const char* resolver, const char* capture, std::span<char*> wanted) {
   const std::pair<const char*, SizeModel> terms[] = {
       {"fixed", {.fixed = 1}},
       {"name_byte", {.name_byte = 1}},
       {"asked", {.asked = 1}},
       {"wire_byte", {.wire_byte = 1}},
+      {"denial_byte", {.denial_byte = 1}},
       {"all.rrset", {.all = {.rrset = 1}}},
       {"all.record", {.all = {.record = 1}}},
       {"all.signature", {.all = {.signature = 1}}},
@@ -27,6 +28,7 @@ void print_totals(const char* resolver, const char* capture) {
   ReplayOptions options{.traffic = {.inputs = {capture}},
                         .model = choose_profile(resolver).profile->model};
   for (const auto& [name, unit] : terms) {
+    if (std::ranges::find(wanted, std::string_view(name)) == wanted.end()) continue;
     options.model.sizes = SizeModels{.resident = unit};
     fmt::print("{} {}\n", name, replay(options).outcome.modelled.resident);
   }
@@ -37,8 +39,8 @@ void print_totals(const char* resolver, const char* capture) {
 
 int main(int argc, char** argv) {
   try {
-    if (argc != 3) throw std::invalid_argument("usage: entry_shapes RESOLVER CAPTURE");
-    dnscachesim::replay::print_totals(argv[1], argv[2]);
+    if (argc < 4) throw std::invalid_argument("usage: entry_shapes RESOLVER CAPTURE TERM...");
+    dnscachesim::replay::print_totals(argv[1], argv[2], {argv + 3, argv + argc});
     return 0;
   } catch (const std::exception& error) {
     std::fputs(error.what(), stderr);

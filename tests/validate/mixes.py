@@ -94,4 +94,7 @@ HELD_OUT = [
     Mix("varied", (("A", 30), ("AAAA", 10), ("both", 15), ("TXT", 7), ("MX", 8),
                    ("NXDOMAIN", 15), ("NODATA", 15)),
         name_length=(35, 90), records=(1, 3), aliases=(0, 0, 0, 1, 2, 3), signed_share=0.25),
+    Mix("web", (("A", 40), ("AAAA", 15), ("both", 10), ("TXT", 3), ("MX", 2), ("NXDOMAIN", 10),
+                ("NODATA", 20)),
+        name_length=(22, 70), records=(1, 5), aliases=(0, 0, 1, 1, 2), signed_share=0.1),
 ]

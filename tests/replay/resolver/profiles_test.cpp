@@ -1,0 +1,129 @@
+#include "replay/replay.h"
+#include "replay/resolver/footprint.h"
+#include "support/catch.h"
+
+namespace dnscachesim::replay {
+namespace {
+
+using Lines = std::vector<std::string>;
+
+const Profile& row(std::string_view resolver) {
+  return *choose_profile(resolver).profile;
+}
+
+ReplayOptions options_for(std::string_view resolver, const std::string& capture) {
+  const Profile& profile = row(resolver);
+  return {.traffic = {.inputs = {DNSCACHESIM_SOURCE_DIR "/testdata/" + capture + ".zst"}},
+          .model = profile.model,
+          .cache = {.policy = cache::policy_named(profile.policy).make}};
+}
+
+double points_from(const ReplayOptions& options, double real_percent) {
+  return std::abs(100 * replay(options).outcome.counts.all.rate() - real_percent);
+}
+
+}  // namespace
+
+// The real figures in this file are in testdata/README.md.
+TEST_CASE("a profile is within half a point of its resolver's own counter") {
+  struct Run {
+    const char* resolver;
+    const char* capture;
+    uint64_t queries;
+    uint64_t hits;
+  };
+  for (const Run& run : {Run{"unbound@1.17", "unbound-full.pcap", 16393, 9698},
+                         {"unbound@1.17", "unbound-ecs.dnstap", 16000, 11942},
+                         {"bind@9.18", "bind-small.dnstap", 2010, 1353},
+                         {"pdns@4.8", "pdns-small.pcap", 2010, 1366},
+                         {"knot@5.6", "knot-small.dnstap", 2010, 1307},
+                         {"dnsdist@1.7", "dnsdist-small.pcap", 2010, 1103},
+                         {"coredns@1.8", "coredns-small.dnstap", 2010, 1281}}) {
+    CAPTURE(run.capture);
+    const HitCount count = replay(options_for(run.resolver, run.capture)).outcome.counts.all;
+    CHECK(count.lookups == run.queries);
+    CHECK(std::abs(count.rate() - share_of(run.hits, run.queries)) <= 0.005);
+  }
+}
+
+TEST_CASE("Unbound's capture foresees other resolvers and sizes within a point") {
+  ReplayOptions bind = options_for("bind@9.18", "unbound-full.pcap");
+  bind.model.prefetch = {};
+  CHECK(points_from(bind, 63.37) <= 1);
+
+  ReplayOptions dnsdist = options_for("dnsdist@1.7", "unbound-full.pcap");
+  dnsdist.cache.capacity = {.limit = 800};
+  CHECK(points_from(dnsdist, 27.57) <= 1);
+
+  ReplayOptions unbound = options_for("unbound@1.17", "unbound-full.pcap");
+  unbound.cache.capacity = {cache::Capacity::Unit::kWeight, 96 << 10};
+  CHECK(points_from(unbound, 41.63) <= 1);
+}
+
+TEST_CASE("Unbound keeps a message for a chain's last name only") {
+  const Outcome outcome = replay(options_for("unbound@1.17", "unbound-full.pcap")).outcome;
+  CHECK(std::abs(share_of(outcome.entries, 4899) - 1) <= 0.02);
+}
+
+TEST_CASE("dnsdist's minimum TTL turns answers away") {
+  ReplayOptions options = options_for("dnsdist", "dnsdist-small.pcap");
+  options.model.ttl.min = options.model.ttl.min_negative = 3601;  // above every TTL there
+  options.model.ttl.servfail = 0;
+  const Outcome outcome = replay(options).outcome;
+  CHECK(outcome.entries == 0);
+}
+
+TEST_CASE("hits within the touch interval do not save an entry") {
+  const auto hits_with = [](uint32_t touch_interval) {
+    ReplayOptions options = options_for("bind", "bind-small.dnstap");
+    options.model.touch_interval = touch_interval;
+    options.cache.capacity = {.limit = 60};
+    return replay(options).outcome.counts.all.hits;
+  };
+  CHECK(hits_with(600) < hits_with(1));
+}
+
+TEST_CASE("size models are within a tenth of real growth on the standard mix") {
+  const std::map<std::string_view, double> measured{
+      {"unbound", 761}, {"bind", 413}, {"pdns", 1373}, {"knot", 226}};
+  const std::vector<Footprint> footprints = modelled_footprints(*standard_mix(5000, 1));
+  CHECK(footprints.size() == 6);
+  for (const Footprint& footprint : footprints) {
+    const std::string_view name = footprint.profile->name;
+    CAPTURE(name);
+    // What the two forwarders store depends on their backend, and they report no size.
+    CHECK(footprint.reported.has_value() == measured.contains(name));
+    if (measured.contains(name)) CHECK(std::abs(footprint.resident / measured.at(name) - 1) <= 0.1);
+  }
+}
+
+TEST_CASE("a version picks its row, and only the recorded series counts as checked") {
+  CHECK(choose_profile("unbound@1.17.0").is_checked);
+  CHECK_FALSE(choose_profile("unbound@1.24").is_checked);
+  CHECK(row("unbound@1.24").model.expiry == Expiry::kLastSecond);
+  CHECK(row("unbound").model.expiry == Expiry::kWholeSeconds);
+  CHECK_FALSE(row("coredns@1.10.0").model.key.dnssec_ok);
+  CHECK(row("coredns@1.10.1").model.key.dnssec_ok);
+  CHECK(row("big-pineapple").policy == "arc");
+  CHECK_THROWS_AS(choose_profile("unbound@new"), std::invalid_argument);
+  CHECK_THROWS_AS(choose_profile("djbdns"), std::invalid_argument);
+}
+
+TEST_CASE("configuration lines round up to what the resolver can be given") {
+  const CacheSize size{.entries = 2001, .bytes = {.setting = 1'000'000, .reported = 2'500'000}};
+  const auto lines = [&](std::string_view name) { return row(name).configuration(size); };
+  CHECK(lines("unbound") ==
+        Lines{"server:", "  msg-cache-size: 977k", "  rrset-cache-size: 1465k"});
+  CHECK(lines("bind") == Lines{"max-cache-size 2048k;"});
+  CHECK(lines("pdns@4.8") == Lines{"max-cache-entries=2048", "max-packetcache-entries=2048"});
+  CHECK(lines("pdns") ==
+        Lines{"recordcache:", "  max_entries: 2048", "packetcache:", "  max_entries: 2048"});
+  CHECK(lines("knot@5.7") == Lines{"cache.size = 1 * MB"});
+  CHECK(lines("knot") == Lines{"cache:", "  size-max: 1M"});
+  CHECK(lines("dnsdist") == Lines{R"(getPool(""):setCache(newPacketCache(2020)))"});
+  CHECK(lines("coredns") == Lines{"cache {", "  success 2048", "  denial 2048", "}"});
+  CHECK(row("bind").configuration({.bytes = {.setting = uint64_t{5} << 30}}) ==
+        Lines{"max-cache-size 5120m;"});
+}
+
+}  // namespace dnscachesim::replay
