@@ -45,3 +45,7 @@ endforeach()
 if(DNSCACHESIM_FUZZ)
   add_subdirectory(fuzz)
 endif()
+
+add_executable(churn bench/churn.cpp)
+target_link_libraries(churn PRIVATE dnscachesim_replay)
+target_compile_options(churn PRIVATE -O2)

@@ -1,9 +1,9 @@
 #include <fmt/format.h>
 
-#include "cache/policy/policy.h"
 #include "cli/commands/commands.h"
 #include "cli/commands/input_flags.h"
 #include "cli/commands/layouts_report.h"
+#include "cli/commands/model_flags.h"
 #include "cli/system/interrupt.h"
 #include "cli/system/progress.h"
 
@@ -16,13 +16,6 @@ constexpr uint64_t kFewEntries = 20'000;
 // Five samples a side let `compare` find a difference. Large runs take fewer, to stay short.
 uint32_t default_repeats(uint64_t entries) {
   return entries <= 500'000 ? 5 : 3;
-}
-
-template <typename Row>
-std::vector<std::string> names_of(std::span<const Row> rows) {
-  std::vector<std::string> names;
-  for (const Row& row : rows) names.emplace_back(row.name);
-  return names;
 }
 
 class LayoutsCommand final : public Command {
@@ -43,13 +36,13 @@ class LayoutsCommand final : public Command {
   void declare(Options& options) override {
     input_.declare(options);
     options.group("Measurement");
-    options.list("--layout", study_.layouts, types::choice(names_of(cache::layouts())),
+    options.list("--layout", study_.layouts, types::choice(layout_names()),
                  "Layouts to measure, in this order (default: all)");
     options.add("--entries", entries_, types::count(1),
                 "Entries of the standard mix (default: 250k), or the most to take from the input");
     options.add("--seed", study_.seed, types::count(),
                 "Seed of the standard mix and of the order of lookups (default: 1)");
-    options.add("--policy", study_.policy, types::choice(names_of(cache::policies())),
+    options.add("--policy", study_.policy, types::choice(policy_names()),
                 "The policy whose bookkeeping is counted (default: lru)");
     options.add("--repeats", repeats_, types::count(1, 1000),
                 "Times to fill and time each layout (default: 5, or 3 above 500k entries)");
@@ -70,7 +63,9 @@ class LayoutsCommand final : public Command {
     record_settings(report["settings"]);
     const std::vector<replay::LayoutFigures> layouts = measure(*answers);
     record_layouts(layouts, fleet_entries_, report);
-    if (!layouts.empty()) present_layouts(report);
+    if (layouts.empty()) return;
+    if (!stop_flag()) record_resolvers(modelled_footprints(*answers), report);
+    present_layouts(report);
   }
 
  private:
@@ -105,7 +100,7 @@ class LayoutsCommand final : public Command {
     for (const std::string& name : study_.layouts) {
       if (std::ranges::find(chosen, name) == chosen.end()) chosen.push_back(name);
     }
-    study_.layouts = chosen.empty() ? names_of(cache::layouts()) : chosen;
+    study_.layouts = chosen.empty() ? layout_names() : chosen;
   }
 
   void record_settings(Value& settings) const {

@@ -17,15 +17,7 @@ constexpr Published kPublished[] = {{"baseline", 953, 1100, 625'000, 828},
                                     {"wire-records", 420, 461, 893'000, 670}};
 
 void record_parts(const cache::MemoryUsage& memory, Value& row) {
-  const cache::Breakdown& parts = memory.breakdown;
-  for (const auto& [name, bytes] : {std::pair{"keys", parts.keys},
-                                    {"record_data", parts.record_data},
-                                    {"record_overhead", parts.record_overhead},
-                                    {"entry_overhead", parts.entry_overhead},
-                                    {"spare_capacity", parts.spare_capacity},
-                                    {"index", parts.index},
-                                    {"policy", parts.policy},
-                                    {"rounding", parts.rounding}}) {
+  for (const auto& [name, bytes] : memory.breakdown.parts()) {
     row["breakdown_per_entry"][name] = memory.per_entry(bytes);
   }
   for (const auto& [type, usage] : memory.by_type) {
@@ -78,6 +70,17 @@ void record_published(std::string_view layout, Value& row) {
 }
 
 }  // namespace
+
+void record_resolvers(const std::vector<replay::Footprint>& footprints, Report& report) {
+  Value& rows = report["resolvers"] = Value::list();
+  for (const replay::Footprint& footprint : footprints) {
+    Value& row = rows.append();
+    row["name"] = footprint.profile->name;
+    row["version"] = footprint.profile->checked_version;
+    row["modelled_resident_bytes_per_entry"] = footprint.resident;
+    row["modelled_own_bytes_per_entry"] = footprint.reported;
+  }
+}
 
 void record_layouts(const std::vector<replay::LayoutFigures>& layouts,
                     std::optional<uint64_t> fleet_entries, Report& report) {

@@ -118,6 +118,12 @@ void present_layouts(Report& report) {
   report.add(memory_table(report));
   report.add(speed_table(rows));
   report.add(published_table(rows));
+  report.add(Table("Real resolvers, for each of these answers: modelled, not measured",
+                   report.data().at("resolvers"),
+                   {{"name", "Resolver"},
+                    "version",
+                    "modelled_resident_bytes_per_entry",
+                    "modelled_own_bytes_per_entry"}));
   report.add(bars("Bytes by part", "bytes_per_entry", rows, "breakdown_per_entry"), Shown::kInHtml);
   report.add(parts_table(rows), Shown::kInDetail);
   report.add(types_table(rows), Shown::kInDetail);

@@ -2,12 +2,15 @@
 
 #include "cli/report/report.h"
 #include "replay/layouts/layout_study.h"
+#include "replay/resolver/footprint.h"
 
 namespace dnscachesim::cli {
 
 /// Fills `layouts` in the report's data. Each layout's change is from the one before it.
 void record_layouts(const std::vector<replay::LayoutFigures>& layouts,
                     std::optional<uint64_t> fleet_entries, Report& report);
+
+void record_resolvers(const std::vector<replay::Footprint>& footprints, Report& report);
 
 /// Adds the blocks that present the report's `layouts`, which has a row, and its `resolvers`.
 void present_layouts(Report& report);

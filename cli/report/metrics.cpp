@@ -125,6 +125,8 @@ constexpr Metric kMetrics[] = {
     {"lookup_p99_ns_spread", "Spread of p99", kShare, kNeither, kSampled},
     {"rounding_bytes_per_entry", "Rounding per entry", kEntryBytes, kLower},
     {"ever_allocated_bytes_per_entry", "Ever allocated per entry", kEntryBytes, kLower},
+    {"modelled_resident_bytes_per_entry", "Resident", kEntryBytes},
+    {"modelled_own_bytes_per_entry", "By its own count", kEntryBytes},
     {"step_fleet_bytes", "Fleet saving", kDecimalBytes},
     {"change.bytes_per_entry", "Change in bytes", kChange},
     {"change.inserts_per_second", "Change in inserts", kChange, kNeither, kSampled},

@@ -1,6 +1,7 @@
 #include "replay/layouts/trial.h"
 
 #include <chrono>
+#include <ctime>
 #include <stdexcept>
 
 #include "cache/rules.h"
@@ -8,10 +9,9 @@
 namespace dnscachesim::replay {
 namespace {
 
-using Clock = std::chrono::steady_clock;
-using Nanoseconds = std::chrono::duration<double, std::nano>;
+using std::chrono::nanoseconds;
 
-// Enough that reading the clock costs nothing, and few enough to stay in the processor's cache.
+// Few enough to stay in the processor's cache.
 constexpr size_t kBatchSize = 64;
 constexpr size_t kClockReadings = 1001;
 
@@ -49,11 +49,25 @@ void look_up(cache::Cache& cache, Bytes query, cache::ResponseWriter& writer) {
   cache.respond(entry, key.hash(), cache::Query::from(message), 0, writer);
 }
 
+// Cheap to read, so it can time one lookup. Medians shrug off the odd interruption.
+nanoseconds wall_time() {
+  return std::chrono::steady_clock::now().time_since_epoch();
+}
+
+// For totals: it counts page faults, but not the time that other processes have the processor.
+nanoseconds processor_time() {
+  timespec time{};
+  clock_gettime(CLOCK_THREAD_CPUTIME_ID, &time);
+  return std::chrono::seconds(time.tv_sec) + nanoseconds(time.tv_nsec);
+}
+
+using Clock = nanoseconds (*)();
+
 template <typename Work>
-double nanoseconds_of(Work work) {
-  const Clock::time_point start = Clock::now();
+double time_of(Clock clock, Work work) {
+  const nanoseconds start = clock();
   work();
-  return Nanoseconds(Clock::now() - start).count();
+  return static_cast<double>((clock() - start).count());
 }
 
 double quantile(std::vector<double>& values, double share) {
@@ -63,9 +77,9 @@ double quantile(std::vector<double>& values, double share) {
   return *at;
 }
 
-double clock_cost() {
+double cost_of_reading(Clock clock) {
   std::vector<double> times(kClockReadings);
-  std::ranges::generate(times, [] { return nanoseconds_of([] {}); });
+  std::ranges::generate(times, [&] { return time_of(clock, [] {}); });
   return quantile(times, 0.5);
 }
 
@@ -73,15 +87,17 @@ double clock_cost() {
 
 double time_inserts(cache::Cache& cache, AnswerSet& answers) {
   std::vector<StorableAnswer> prepared(kBatchSize);
-  double nanoseconds = 0;
+  const double cost = cost_of_reading(processor_time);
+  double total = 0;
   for (uint64_t number = 0; number < answers.size();) {
     const auto batch = std::span(prepared).first(std::min(kBatchSize, answers.size() - number));
     for (StorableAnswer& storable : batch) storable.assign(answers.response(number++));
-    nanoseconds += nanoseconds_of([&] {
+    const double time = time_of(processor_time, [&] {
       for (const StorableAnswer& storable : batch) insert(cache, storable);
     });
+    total += std::max(time - cost, 1.0);
   }
-  return static_cast<double>(answers.size()) * 1e9 / nanoseconds;
+  return static_cast<double>(answers.size()) * 1e9 / total;
 }
 
 LookupTimes time_lookups(cache::Cache& cache, AnswerSet& answers, uint64_t lookups, uint64_t seed) {
@@ -97,11 +113,11 @@ LookupTimes time_lookups(cache::Cache& cache, AnswerSet& answers, uint64_t looku
       query = as_text(query_for(parse_trusted(response), builder));
     }
     for (const std::string& query : queries) {
-      times.push_back(nanoseconds_of([&] { look_up(cache, as_bytes(query), writer); }));
+      times.push_back(time_of(wall_time, [&] { look_up(cache, as_bytes(query), writer); }));
     }
   }
-  const double cost = clock_cost();
-  return {quantile(times, 0.5) - cost, quantile(times, 0.99) - cost};
+  const double cost = cost_of_reading(wall_time);
+  return {std::max(quantile(times, 0.5) - cost, 1.0), std::max(quantile(times, 0.99) - cost, 1.0)};
 }
 
 }  // namespace dnscachesim::replay

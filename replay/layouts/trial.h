@@ -11,8 +11,8 @@ struct LookupTimes {
   double p99_ns = 0;
 };
 
-/// Stores every answer, one at a time, and returns the inserts per second. The time runs from a
-/// parsed answer to a stored entry: making and parsing responses is left out.
+/// Stores every answer, one at a time, and returns the inserts per second of processor time. It
+/// runs from a parsed answer to a stored entry: making and parsing responses is left out.
 double time_inserts(cache::Cache& cache, AnswerSet& answers);
 
 /// Asks a filled cache for random keys, one at a time. The time runs from a query's bytes to the

@@ -9,11 +9,12 @@ import platform
 import sys
 from pathlib import Path
 
-from . import fleet, logs, scale, speed
+from . import fleet, layouts, logs, scale, speed
 from .harness import Bench
 
 USUAL = [speed.replay, speed.size, speed.policies, speed.zstd, logs.logs, fleet.fleet,
-         speed.libcachesim]
+         speed.libcachesim,
+         layouts.layouts, layouts.churn]
 LONG = [scale.growth, scale.flood, scale.entries, scale.large_file]
 PARTS = {part.__name__.replace("_", "-"): part for part in USUAL + LONG}
 

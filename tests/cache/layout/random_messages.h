@@ -90,7 +90,7 @@ class RandomMessages {
     std::string bytes = noise(shape.head, shape.head);
     for (int i = 0; i < shape.strings; ++i) bytes += counted(0, 40);
     for (int i = 0; i < shape.names; ++i) bytes += name();
-    const auto tail = static_cast<size_t>(shape.tail);
+    const auto tail = static_cast<uint8_t>(shape.tail);
     return bytes + (shape.tail == wire::DataShape::kAnyTail ? noise(0, 80) : noise(tail, tail));
   }
 
