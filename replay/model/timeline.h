@@ -25,9 +25,10 @@ class Timeline {
 
   void thin_out() {
     interval_ *= 2;
-    const auto repeats = std::ranges::unique(
-        moments_, {}, [&](const Moment& moment) { return moment.second / interval_; });
-    moments_.erase(repeats.begin(), repeats.end());
+    const auto share_interval = [&](const Moment& a, const Moment& b) {
+      return a.second / interval_ == b.second / interval_;
+    };
+    moments_.erase(std::unique(moments_.begin(), moments_.end(), share_interval), moments_.end());
   }
 
   uint64_t interval_ = 1;  // seconds
