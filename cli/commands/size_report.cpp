@@ -122,10 +122,10 @@ void add_variants(Report& report) {
 void add_configuration(Report& report) {
   const Value& advice = report.data().at("recommendation");
   if (!advice.at("modelled_process_bytes").is_null()) {
-    report.add(
-        Note{fmt::format("Expect the process to hold about {} (modelled). A recursive resolver "
-                         "also keeps delegations, which clients never see: leave room for them.",
-                         show(advice.at("modelled_process_bytes"), Unit::kBytes))});
+    report.add(Note{fmt::format(
+        "Expect the process to hold about {} (modelled). A recursor also caches delegations and "
+        "the steps of QNAME minimisation, which clients never see: leave room for them.",
+        show(advice.at("modelled_process_bytes"), Unit::kBytes))});
   }
   Listing listing{"Configuration", {}};
   for (const Value::Member& line : advice.at("configuration").members()) {

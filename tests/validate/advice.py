@@ -35,7 +35,8 @@ def compare(store: Store, simulator: Simulator) -> list[Table]:
             continue
         lines = " ".join(line.strip() for line in advice["configuration"])
         real, predicted = 100 * measured["hits"] / measured["queries"], 100 * advice["hit_rate"]
-        rates.add([profile, f"`{lines}`", f"{real:.2f}", f"{predicted:.2f}"], predicted - real, None)
+        rates.add([profile, f"`{lines}`", f"{real:.2f}", f"{predicted:.2f}"], predicted - real,
+                  None)
         real, predicted = measured["resident"] / 2**20, advice["modelled_process_bytes"] / 2**20
         memory.add([profile, f"{real:.1f}", f"{predicted:.1f}"], 100 * (predicted / real - 1), None)
     return [rates, memory]

@@ -62,7 +62,8 @@ def calibrate(resolver: str, store: Store, entry_shapes: Path) -> None:
         weights, residuals = fit([[totals[term] / measured[figure] for term in names]
                                   for measured, totals in runs])
         terms = ", ".join(f"{term} {weight:.2f}" for term, weight in zip(names, weights))
-        print(f"{resolver} {figure}: {terms} (worst residual {max(map(abs, residuals)):.1%})")
+        worst = max(abs(residual) for residual in residuals)
+        print(f"{resolver} {figure}: {terms} (worst residual {worst:.1%})")
 
 
 def main() -> None:

@@ -106,8 +106,7 @@ def full_recursors() -> Iterator[Check]:
         yield what_if(name, workload, "unbound", f"--memory {size}", f"msg-cache-size: {size}",
                       "rrset-cache-size: 512m")
     for size in "2m", "4m":
-        yield what_if("wide", WIDE, "bind", f"--memory {size}", f"max-cache-size {size};",
-                      limit=None)
+        yield what_if("wide", WIDE, "bind", f"--memory {size}", f"max-cache-size {size};")
     yield what_if("wide", WIDE, "pdns", "--capacity 8000", "max-cache-entries=8000",
                   "max-packetcache-entries=4000", limit=None)
     yield what_if("wide", WIDE, "knot", "--memory 2m", "cache.size = 2 * MB", limit=None)
