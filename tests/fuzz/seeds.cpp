@@ -91,6 +91,7 @@ int main(int count, char** arguments) {
   if (count != 3) return 2;
   const fs::path out = arguments[1];
   write_all(out / "message", messages(arguments[2]));
+  write_all(out / "anonymizer", messages(arguments[2]));
   write_all(out / "capture", captures());
   write_all(out / "dnstap", taps());
   write_all(out / "log", logs(arguments[2]));
