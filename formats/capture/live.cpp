@@ -12,6 +12,7 @@ namespace {
 using Clock = std::chrono::steady_clock;
 
 constexpr int kBufferSize = 64 << 20;
+constexpr std::chrono::milliseconds kLongestBatch{200};
 constexpr std::chrono::milliseconds kDeliveryDelay{50};  // the kernel holds packets this long
 
 class LiveReader final : public Reader {
@@ -27,13 +28,14 @@ class LiveReader final : public Reader {
   }
 
   bool read(Batch& batch) override {
-    while (!batch.full() && !is_over()) {
+    const Clock::time_point due = Clock::now() + kLongestBatch;
+    while (!batch.full() && Clock::now() < due && !is_over()) {
       pcap_pkthdr* header = nullptr;
       const uint8_t* bytes = nullptr;
       const int result = pcap_next_ex(handle_.get(), &header, &bytes);
       if (result < 0) {
         context_.log.damage.push_back(name_ + ": " + pcap_geterr(handle_.get()));
-        break;
+        return false;
       }
       if (result == 0) {
         wait_for_packets();
@@ -46,7 +48,7 @@ class LiveReader final : public Reader {
       control_.bytes_done += header->caplen;
     }
     count_drops();
-    return batch.full();
+    return !is_over();
   }
 
   std::string format() const override { return "live capture"; }

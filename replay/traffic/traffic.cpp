@@ -11,10 +11,6 @@
 namespace dnscachesim::replay {
 namespace {
 
-// The start of the stream that is looked over before a side is chosen ends at either of these.
-constexpr size_t kSurveyMessages = 32768;
-constexpr size_t kSurveyBytes = size_t{32} << 20;
-
 constexpr size_t kParcelsAhead = 24;
 constexpr size_t kParcelsPerWakeUp = 8;
 
@@ -22,6 +18,43 @@ constexpr size_t kParcelsPerWakeUp = 8;
 struct Parcel {
   formats::Batch batch;
   std::vector<Demand> demand;
+};
+
+// How much of the stream's start is looked over before a side is chosen. A short run on a slow pipe
+// or interface must not wait long for traffic that it will not use.
+class SurveyExtent {
+ public:
+  explicit SurveyExtent(const TrafficOptions& options)
+      : most_messages_(std::clamp(
+            std::min(options.limit.value_or(kMostMessages), kMostMessages) * kMessagesPerLookup,
+            kFewestMessages, kMostMessages)),
+        longest_ns_(options.interface.empty() ? INT64_MAX : kLongestLiveNs) {}
+
+  void add(const formats::Event& event) {
+    if (is_reached()) return;
+    if (messages_++ == 0) start_ns_ = event.time_ns;
+    span_ns_ = event.time_ns - start_ns_;
+    bytes_ += event.message.bytes().size();
+  }
+
+  bool is_reached() const {
+    return messages_ == most_messages_ || bytes_ >= kMostBytes || span_ns_ >= longest_ns_;
+  }
+  uint64_t messages() const { return messages_; }
+
+ private:
+  static constexpr uint64_t kFewestMessages = 2048;
+  static constexpr uint64_t kMostMessages = 32768;
+  static constexpr uint64_t kMessagesPerLookup = 8;
+  static constexpr uint64_t kMostBytes = uint64_t{32} << 20;
+  static constexpr int64_t kLongestLiveNs = 5 * formats::kNanosPerSecond;
+
+  uint64_t most_messages_;
+  int64_t longest_ns_;
+  uint64_t messages_ = 0;
+  uint64_t bytes_ = 0;
+  int64_t start_ns_ = 0;
+  int64_t span_ns_ = 0;
 };
 
 uint64_t total_size(const std::vector<formats::InputFile>& files) {
@@ -112,19 +145,23 @@ class Traffic::Pipeline {
     }
   }
 
+  // Copies what it reads, so that it holds neither the input nor what `--since` passes over.
   std::vector<Parcel> survey() {
     std::vector<Parcel> parcels;
-    std::vector<const formats::Event*> events;
-    size_t bytes = 0;
-    const auto wants_more = [&] { return events.size() < kSurveyMessages && bytes < kSurveyBytes; };
-    while (wants_more() && read(parcels.emplace_back().batch)) {
-      formats::Batch& batch = parcels.back().batch;
-      batch.detach();
-      for (size_t i = 0; i < batch.events.size() && wants_more(); ++i) {
-        events.push_back(&batch.events[i]);
-        bytes += batch.events[i].message.bytes().size();
+    SurveyExtent extent(options_);
+    for (formats::Batch batch; !extent.is_reached() && read(batch);) {
+      for (const formats::Event& event : batch.events) {
+        if (parcels.empty() || parcels.back().batch.full()) parcels.emplace_back();
+        parcels.back().batch.events.push_back(event);
+        parcels.back().batch.detach();
+        extent.add(event);
       }
     }
+    std::vector<const formats::Event*> events;
+    for (const Parcel& parcel : parcels) {
+      for (const formats::Event& event : parcel.batch.events) events.push_back(&event);
+    }
+    events.resize(extent.messages());
     filter_.survey(events);
     return parcels;
   }

@@ -128,6 +128,12 @@ class Compression(InputTest):
                 self.assertIn(f"cut: its {tool} stream is cut short",
                               self.failure("inspect", cut, "--strict"))
 
+    def test_a_stretch_of_a_compressed_capture(self):
+        self.write("whole", compressed(capture(range(5000)), "zstd"))
+        self.write("part", capture(range(700, 5000)))
+        self.assertEqual(self.output("inspect", "whole", "--since", "7s", "--dump"),
+                         self.output("inspect", "part", "--dump"))
+
     def test_twice_compressed(self):
         data = compressed(compressed(capture(range(5)), "zstd"), "gzip")
         self.assertEqual(self.report("inspect", self.write("twice", data))["input"]["lookups"], 5)
