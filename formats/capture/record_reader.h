@@ -1,6 +1,7 @@
 // What the readers of pcap, pcapng and dnstap files have in common.
 #pragma once
 
+#include "cache/wire/prefetch.h"
 #include "formats/capture/link.h"
 #include "formats/input/byte_stream.h"
 
@@ -40,7 +41,7 @@ class RecordReader : public Reader {
     if (ahead.size() >= kPrefetchDistance + kPrefetchSize) {
 #pragma GCC unroll 4
       for (size_t at = 0; at < kPrefetchSize; at += kCacheLine)
-        __builtin_prefetch(&ahead[kPrefetchDistance + at]);
+        prefetch_line(&ahead[kPrefetchDistance + at]);
     }
     return record;
   }

@@ -67,7 +67,7 @@ void TimedInput::check_first(Batch& batch) {
   const auto is_wild = [&](int64_t time) {
     return time - typical > kLeapNs || typical - time > kLeapAtEdgeNs;
   };
-  if (is_wild(first) && (first > typical || times[0] - first > kLeapAtEdgeNs)) {
+  if (is_wild(first) && (first > typical || first == 0 || times[0] - first > kLeapAtEdgeNs)) {
     first = *std::ranges::find_if_not(times, is_wild);
     ++log_.wild_times;
   }

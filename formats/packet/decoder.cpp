@@ -90,9 +90,11 @@ bool PacketDecoder::read_ipv4(Bytes packet, Datagram& datagram) {
   if (size == 0) size = packet.size();  // segmentation offload leaves the length to the card
   const size_t captured = std::min(size, packet.size());
   if (header_size < kIpv4HeaderSize || header_size > captured) return skip(Skip::kMalformedPacket);
-  datagram = {Address::from_bytes(packet.subspan(12, 4)),
-              Address::from_bytes(packet.subspan(16, 4)), packet[9],
-              packet.subspan(header_size, captured - header_size), size - captured};
+  datagram = {
+      {Address::from_bytes(packet.subspan(12, 4)), Address::from_bytes(packet.subspan(16, 4))},
+      packet[9],
+      packet.subspan(header_size, captured - header_size),
+      size - captured};
 
   constexpr unsigned kMoreFragments = 0x2000, kOffset = 0x1FFF;
   const unsigned fragment = load_be16(&packet[6]);
@@ -107,9 +109,11 @@ bool PacketDecoder::read_ipv6(Bytes packet, Datagram& datagram) {
   size_t size = load_be16(&packet[4]);
   if (size == 0) size = rest.size();  // a jumbogram, or segmentation offload
   const size_t captured = std::min(size, rest.size());
-  datagram = {Address::from_bytes(packet.subspan(8, 16)),
-              Address::from_bytes(packet.subspan(24, 16)), packet[6], rest.first(captured),
-              size - captured};
+  datagram = {
+      {Address::from_bytes(packet.subspan(8, 16)), Address::from_bytes(packet.subspan(24, 16))},
+      packet[6],
+      rest.first(captured),
+      size - captured};
   return true;
 }
 
@@ -133,8 +137,8 @@ bool PacketDecoder::step_over_extensions(Datagram& datagram) {
 [[gnu::noinline]] bool PacketDecoder::reassemble(Datagram& datagram, uint32_t id, size_t offset,
                                                  bool is_last) {
   if (datagram.cut_bytes > 0) return skip(Skip::kCutBySnapLength);
-  const FlowKey key{
-      .source = datagram.source, .destination = datagram.destination, .datagram_id = id};
+  FlowKey key = datagram.flow;
+  key.datagram_id = id;
   const std::optional<Bytes> whole =
       fragments_.add(key, {offset, is_last, datagram.payload}, time_ns_);
   if (!whole) return false;
@@ -151,12 +155,11 @@ bool PacketDecoder::read_transport(Datagram& datagram, Layer& tunnelled) {
   return tunnelled.header != Header::kNotIp || skip(Skip::kNotUdpOrTcp);
 }
 
-bool PacketDecoder::read_udp(const Datagram& datagram, Layer& tunnelled) {
+bool PacketDecoder::read_udp(Datagram& datagram, Layer& tunnelled) {
   const Bytes bytes = datagram.payload;
   if (bytes.size() < kUdpHeaderSize) return skip_short(datagram);
-  const FlowKey flow{datagram.source, datagram.destination, load_be16(bytes.data()),
-                     load_be16(&bytes[2])};
-  if (!is_dns(flow)) {
+  const FlowKey& flow = datagram.flow;
+  if (!read_dns_ports(datagram)) {
     tunnelled = {header_of_udp_port(flow.destination_port), bytes.subspan(kUdpHeaderSize)};
     if (tunnelled.header != Header::kNotIp) return true;
     note_other_port(flow.source_port, tunnelled.bytes);
@@ -169,18 +172,27 @@ bool PacketDecoder::read_udp(const Datagram& datagram, Layer& tunnelled) {
   return false;
 }
 
-bool PacketDecoder::read_tcp(const Datagram& datagram) {
+bool PacketDecoder::read_tcp(Datagram& datagram) {
   constexpr uint8_t kSyn = 0x02, kReset = 0x04;
   const Bytes bytes = datagram.payload;
   if (bytes.size() < kTcpHeaderSize) return skip_short(datagram);
-  const FlowKey flow{datagram.source, datagram.destination, load_be16(bytes.data()),
-                     load_be16(&bytes[2])};
-  if (!is_dns(flow)) return skip(Skip::kOtherPort);
+  const FlowKey& flow = datagram.flow;
+  if (!read_dns_ports(datagram)) return skip(Skip::kOtherPort);
   const size_t header_size = size_t{4} * (bytes[12] >> 4);
   if (header_size < kTcpHeaderSize || header_size > bytes.size()) return skip_short(datagram);
   if ((bytes[13] & kReset) != 0) return skip(Skip::kTcpControl);
   tcp_.add(flow, {time_ns_, load_be32(&bytes[4]), (bytes[13] & kSyn) != 0,
                   bytes.subspan(header_size), datagram.cut_bytes});
+  return false;
+}
+
+// Reads both ports into the flow. True if DNS is served on either.
+bool PacketDecoder::read_dns_ports(Datagram& datagram) const {
+  const uint16_t source = datagram.flow.source_port = load_be16(datagram.payload.data());
+  const uint16_t destination = datagram.flow.destination_port = load_be16(&datagram.payload[2]);
+  for (const uint16_t port : options_.ports) {  // NOLINT(readability-use-anyofallof): slower
+    if (port == source || port == destination) return true;
+  }
   return false;
 }
 

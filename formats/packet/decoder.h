@@ -30,8 +30,7 @@ class PacketDecoder {
  private:
   // The payload of an IP packet.
   struct Datagram {
-    Address source;
-    Address destination;
+    FlowKey flow;
     uint8_t protocol = 0;
     Bytes payload;
     size_t cut_bytes = 0;  // sent after `payload`, but not captured
@@ -43,17 +42,12 @@ class PacketDecoder {
   bool step_over_extensions(Datagram& datagram);
   bool reassemble(Datagram& datagram, uint32_t id, size_t offset, bool is_last);
   bool read_transport(Datagram& datagram, Layer& tunnelled);
-  bool read_udp(const Datagram& datagram, Layer& tunnelled);
-  bool read_tcp(const Datagram& datagram);
+  bool read_udp(Datagram& datagram, Layer& tunnelled);
+  bool read_tcp(Datagram& datagram);
   bool skip(Skip reason);
   bool skip_short(const Datagram& datagram);
 
-  bool is_dns(const FlowKey& flow) const {
-    for (const uint16_t port : options_.ports) {  // NOLINT(readability-use-anyofallof): slower
-      if (port == flow.source_port || port == flow.destination_port) return true;
-    }
-    return false;
-  }
+  bool read_dns_ports(Datagram& datagram) const;
   void note_other_port(uint16_t source_port, Bytes payload);
   void emit(const FlowKey& flow, Transport transport, int64_t time_ns, Bytes message);
 

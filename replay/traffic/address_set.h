@@ -36,7 +36,7 @@ class AddressSet {
   size_t size() const { return addresses_.size(); }
 
  private:
-  static constexpr int kBits = 15;
+  static constexpr int kBits = 13;
   static size_t bit_of(const formats::Address& address) {
     return hash_address(address) >> (64 - kBits);
   }

@@ -13,15 +13,39 @@ using formats::LoggedOutcome;
 using formats::Side;
 using formats::Skip;
 
+namespace {
+
+// For a capture that starts with queries alone. A response in it repeats a lookup.
+void treat_as_query_log(std::vector<Event>& events, formats::SkipCounts& skipped) {
+  skipped.add(Skip::kDuplicate, std::erase_if(events, [](const Event& event) {
+                return event.message.is_response();
+              }));
+  for (Event& event : events) {
+    event.stands_for_lookup = true;
+    event.detail = Detail::kQuestion;
+  }
+}
+
+}  // namespace
+
 DemandFilter::DemandFilter(const TrafficOptions& options, formats::SkipCounts& skipped)
     : options_(options),
       skipped_(skipped),
       sides_(options.servers),
       completion_(learn_answers(options), options.assumed_ttl.value_or(kDefaultAssumedTtl)) {}
 
+void DemandFilter::survey(std::span<const Event* const> events) {
+  sides_.survey(events);
+  const bool may_assume = options_.assumed_ttl || !options_.answers_from.empty();
+  queries_stand_in_ = may_assume && std::ranges::none_of(events, [](const Event* event) {
+                        return is_lookup(*event);
+                      });
+}
+
 [[gnu::flatten]] bool DemandFilter::select(formats::Batch& batch, std::vector<Demand>& demand) {
   const uint64_t limit = options_.limit.value_or(UINT64_MAX);
   demand.clear();
+  if (queries_stand_in_) treat_as_query_log(batch.events, skipped_);
   size_t seen = 0;
   for (; seen < batch.events.size() && summary_.lookups < limit; ++seen) {
     Event& event = batch.events[seen];

@@ -24,7 +24,7 @@ class DemandFilter {
   DemandFilter(const TrafficOptions& options, formats::SkipCounts& skipped);
 
   /// Looks over the start of the stream, before `select` is given any of it.
-  void survey(std::span<const formats::Event* const> events) { sides_.survey(events); }
+  void survey(std::span<const formats::Event* const> events);
 
   /// Replaces `demand` with the lookups of `batch`. False once the limit is reached.
   bool select(formats::Batch& batch, std::vector<Demand>& demand);
@@ -42,6 +42,7 @@ class DemandFilter {
   const TrafficOptions& options_;
   formats::SkipCounts& skipped_;
   Sides sides_;
+  bool queries_stand_in_ = false;
   Duplicates duplicates_;
   uint64_t question_ = 0;  // a hash of the last lookup's
   Pairing pairing_;

@@ -250,7 +250,9 @@ class Diagnosis {
     if (!cause_.empty()) return cause_;
     if (skipped[Skip::kFiltered] > 0) return "no response passes --filter";
     if (!log_.damage.empty()) return first_lines(log_.damage);
-    if (summary_.queries > 0) return "it holds queries but no responses; record both directions";
+    if (summary_.queries > 0)
+      return "it holds queries but no responses; record both directions, or replay the queries "
+             "with --assume-ttl or --answers-from";
     std::string reasons;
     skipped.for_each([&](std::string_view name, uint64_t count) {
       reasons += fmt::format("{}{} {}", reasons.empty() ? " (skipped: " : ", ", count, name);

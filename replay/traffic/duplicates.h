@@ -31,7 +31,7 @@ class Duplicates {
   }
 
  private:
-  static constexpr int kBits = 11;
+  static constexpr int kBits = 10;
 
   struct Slot {
     uint64_t fingerprint = 0;

@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "cache/wire/message.h"
+#include "cache/wire/prefetch.h"
 
 namespace dnscachesim::replay {
 
@@ -19,7 +20,7 @@ class QuestionCounts {
 
   explicit QuestionCounts(size_t capacity = kDefaultCapacity) : capacity_(capacity) {}
 
-  void prefetch(uint64_t hash) const { __builtin_prefetch(&slots_[hash & (slots_.size() - 1)]); }
+  void prefetch(uint64_t hash) const { prefetch_line(&slots_[hash & (slots_.size() - 1)]); }
 
   /// The question's count so far, or 0 if it is outside the sample.
   uint64_t add(uint64_t hash);

@@ -47,17 +47,28 @@ void Sides::survey(std::span<const Event* const> events) {
   }
 }
 
-void Sides::survey_packets(std::span<const Event* const> events) {
-  AddressSet askers;
-  std::set<formats::Address> servers;
+// A router may forward everything to a resolver, and answer it only about local names. A host that
+// asks a resolver more than it answers it is none the less its client.
+void Sides::find_resolvers(std::span<const Event* const> events) {
+  std::map<std::pair<formats::Address, formats::Address>, uint64_t> counts;  // by server and client
   for (const Event* event : events) {
-    if (event->side != Side::kUnknown) continue;
-    learn(*event);
-    servers.insert(event->server);
+    if (event->side == Side::kUnknown && recursed_for_another(*event))
+      ++counts[{event->server, event->client}];
   }
+  for (const auto& [link, count] : counts) {
+    const auto back = counts.find({link.second, link.first});
+    if (back == counts.end() || back->second < count) resolvers_.insert(link.first);
+  }
+}
+
+void Sides::survey_packets(std::span<const Event* const> events) {
+  find_resolvers(events);
+  const bool has_several_servers = std::ranges::any_of(
+      events, [&](const Event* event) { return event->server != events.front()->server; });
+  AddressSet askers;
   for (const Event* event : events) {
     if (event->side != Side::kUnknown) continue;
-    if (servers.size() > 1) forwarders_.observe(*event);
+    if (has_several_servers) forwarders_.observe(*event);
     if (is_iterative_response(event->message) && !resolvers_.contains(event->client)) {
       askers.insert(event->client);
       authorities_.insert(event->server);

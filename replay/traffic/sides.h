@@ -34,8 +34,13 @@ class Sides {
       return event.side;
     }
     if (++messages_ % kSurveyPeriod >= kSurveyPeriod - kLaterSurveySize) resurvey(event);
-    learn(event);
-    return infer(event);
+    const formats::Side side = infer(event);
+    if (side == formats::Side::kClient && event.server != last_resolver_ &&
+        recursed_for_another(event)) {
+      last_resolver_ = event.server;
+      resolvers_.insert(event.server);
+    }
+    return side;
   }
 
   /// The client side, unless the start of the stream has next to none of it.
@@ -46,20 +51,17 @@ class Sides {
   static constexpr uint64_t kSurveyPeriod = uint64_t{1} << 20;
   static constexpr uint64_t kLaterSurveySize = 4096;
 
-  void learn(const formats::Event& event) {
+  static bool recursed_for_another(const formats::Event& event) {
     constexpr uint16_t kRecursed =
         wire::flag::kResponse | wire::flag::kRecursionDesired | wire::flag::kRecursionAvailable;
-    if ((event.message.flags() & kRecursed) != kRecursed || event.server == last_resolver_ ||
-        event.server == event.client)
-      return;
-    last_resolver_ = event.server;
-    resolvers_.insert(event.server);
+    return (event.message.flags() & kRecursed) == kRecursed && event.server != event.client;
   }
 
   formats::Side infer(const formats::Event& event) const {
-    if (event.client != event.server && resolvers_.contains(event.client))
+    if (resolvers_.contains(event.client) && event.client != event.server)
       return formats::Side::kUpstream;
-    if (outgoing_.contains(event.client) && !service_.contains(event.server))
+    if (outgoing_.size() > 0 && outgoing_.contains(event.client) &&
+        !service_.contains(event.server))
       return formats::Side::kUpstream;
     const bool is_plainly_recursive = event.message.has_flag(wire::flag::kRecursionDesired) &&
                                       iterative_side_ == formats::Side::kUpstream;
@@ -68,6 +70,7 @@ class Sides {
 
   formats::Side infer_from_server(const formats::Event& event) const;
   formats::Side classify_by_server(const formats::Event& event) const;
+  void find_resolvers(std::span<const formats::Event* const> events);
   void survey_packets(std::span<const formats::Event* const> events);
   void resurvey(const formats::Event& event);
   void adopt_forwarders();

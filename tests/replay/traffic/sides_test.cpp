@@ -117,6 +117,24 @@ TEST_CASE("clients are not mistaken for forwarders") {
   CHECK(replayed.lookups == replayed.responses);
 }
 
+TEST_CASE("a router that answers the resolver about local names is still its client") {
+  const Host resolver{kServer.address, 50000};
+  Scene scene;
+  for (int id = 1; id <= 3; ++id) scene.exchange(kClient, kServer, id);
+  scene.exchange(resolver, {kClient.address}, kUpstreamId);
+  scene.exchange(kClient, kServer, 4);
+  CHECK(scene.replay().ids == Ids{1, 2, 3, 4});
+}
+
+TEST_CASE("captured queries alone are demand once their answers may be assumed") {
+  Scene scene;
+  for (int id = 1; id <= 3; ++id) scene.ask(kClient, kServer, id);
+  CHECK(scene.replay().lookups == 0);
+  const Replayed assumed = scene.replay({.assumed_ttl = 60});
+  CHECK(assumed.lookups == 3);
+  CHECK(assumed.assumed.ttls == 3);
+}
+
 TEST_CASE("a capture of one side is replayed as it is, with a warning") {
   Scene scene;
   SECTION("upstream") {
