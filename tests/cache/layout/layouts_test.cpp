@@ -69,11 +69,9 @@ class RoundTrips {
   std::deque<Shelf> shelves_;
 };
 
-// Of either side, with their IDs cleared. None for a file that is not a capture.
-std::unordered_set<std::string> distinct_responses(const fs::path& file) {
+// Of either side, with their IDs cleared. None for a file that the readers refuse by name.
+std::unordered_set<std::string> distinct_responses(const fs::path& file) try {
   std::unordered_set<std::string> responses;
-  const std::string name = file.filename();
-  if (name.find("cap") == std::string::npos && name.find("tap") == std::string::npos) return {};
   replay::TrafficOptions options{.inputs = {file}};
   options.observer = [&](std::span<const formats::Event> events) {
     for (const formats::Event& event : events) {
@@ -86,6 +84,9 @@ std::unordered_set<std::string> distinct_responses(const fs::path& file) {
   }
   traffic.finish();
   return responses;
+} catch (const std::runtime_error& error) {
+  if (std::string_view(error.what()).find(file.native()) == std::string_view::npos) throw;
+  return {};
 }
 
 // Returns how many were checked. ldns is the judge, so what it cannot read is left out.
