@@ -97,6 +97,8 @@ class FullFormTest(FleetTest):
                     self.assertEqual(site[side]["allocated_bytes"],
                                      alone["memory"]["allocated_bytes"])
                     self.assertGreater(site[side]["resident_bytes"], 0)
+                if "--resolver" in flags:
+                    continue  # --memory is then the resolver's own setting
                 grown = self.replay("a.log", "--memory", site["from"]["allocated_bytes"], *flags)
                 self.assertEqual(site["grown_cache"]["hits"], grown["cache"]["hits"])
                 self.assertEqual(site["grown_cache"]["entries"], grown["memory"]["entries"])
