@@ -105,7 +105,7 @@ class DnsmasqParser final : public Parser {
     if (!newest_is_current_) return;
     emit_settled(entry.time_ns, output);
 
-    if (waiting_.empty()) waiting_.resize(kMostWaiting);
+    if (end_ == waiting_.size() && end_ < kMostWaiting) waiting_.emplace_back();
     Lookup& lookup = at(end_++);
     lookup.entry = entry;
     lookup.name = name;
@@ -194,7 +194,7 @@ class DnsmasqParser final : public Parser {
 
   Lookup& at(uint64_t position) { return waiting_[position % kMostWaiting]; }
 
-  std::vector<Lookup> waiting_;  // a ring, from `first_` to `end_`
+  std::vector<Lookup> waiting_;  // a ring that grows to `kMostWaiting`, from `first_` to `end_`
   uint64_t first_ = 0;
   uint64_t end_ = 0;
   bool newest_is_current_ = false;  // false after a query line that could not be read

@@ -78,7 +78,8 @@ bool Output::admits_identity(std::string_view identity) {
 }
 
 bool Output::add(const Entry& entry) {
-  if (!builder_.add(entry, *batch_)) {
+  if (!builder_) builder_.emplace();
+  if (!builder_->add(entry, *batch_)) {
     reject("domain name", entry.name);
     return false;
   }

@@ -57,7 +57,7 @@ class Output {
   const ReadOptions& options_;
   ReadLog& log_;
   LogClock clock_;
-  EventBuilder builder_;
+  std::optional<EventBuilder> builder_;  // large, and most trials of a format never need it
   Batch* batch_ = nullptr;
   uint64_t line_number_ = 0;
   bool has_replies_ = false;
