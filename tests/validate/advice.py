@@ -1,6 +1,7 @@
 """Pastes what `size` advises into the real resolver, and checks what that promised."""
 
 from .capture import PCAP_FILE
+from .memory import LIMIT_PER_CENT
 from .recording import Recording
 from .resolvers import RESOLVERS
 from .scenarios import WHOLE_NAMES, WIDE, roomy
@@ -38,5 +39,6 @@ def compare(store: Store, simulator: Simulator) -> list[Table]:
         rates.add([profile, f"`{lines}`", f"{real:.2f}", f"{predicted:.2f}"], predicted - real,
                   None)
         real, predicted = measured["resident"] / 2**20, advice["modelled_process_bytes"] / 2**20
-        memory.add([profile, f"{real:.1f}", f"{predicted:.1f}"], 100 * (predicted / real - 1), None)
+        memory.add([profile, f"{real:.1f}", f"{predicted:.1f}"], 100 * (predicted / real - 1),
+                   LIMIT_PER_CENT)
     return [rates, memory]
