@@ -9,22 +9,28 @@
 namespace dnscachesim::cache {
 namespace {
 
-constexpr uint8_t kLongForm = 0x80;
-constexpr uint8_t kAuthenticated = 0x20;
-
 using Secret = std::array<uint32_t, XXH3_SECRET_DEFAULT_SIZE / sizeof(uint32_t)>;
 
-Secret draw_secret() {
+[[gnu::noinline]] Secret draw_secret() {
   std::random_device entropy;
   Secret secret;
   std::ranges::generate(secret, std::ref(entropy));
   return secret;
 }
 
-[[gnu::flatten]] KeyHash hash_of(const uint8_t* data, size_t size) {
-  static const Secret secret = draw_secret();
+KeyHash hash_with(const Secret& secret, const uint8_t* data, size_t size) {
   return XXH3_64bits_withSecret(data, size, secret.data(), sizeof secret) << 32 |
          static_cast<uint32_t>(XXH3_64bits(data, size));
+}
+
+[[gnu::noinline]] KeyHash hash_long(const Secret& secret, const uint8_t* data, size_t size) {
+  return hash_with(secret, data, size);
+}
+
+// With the rare long keys apart, the compiler keeps only XXH3's short paths here.
+[[gnu::flatten]] KeyHash hash_of(const uint8_t* data, size_t size) {
+  static const Secret secret = draw_secret();
+  return size > 3 && size <= 64 ? hash_with(secret, data, size) : hash_long(secret, data, size);
 }
 
 }  // namespace
@@ -54,19 +60,6 @@ Key Key::at(const uint8_t* first) {
   const DecodedKey decoded = decode_key(first);
   const auto size = static_cast<size_t>(decoded.end - first);
   return {first, decoded.fields.name.size(), size, hash_of(first, size)};
-}
-
-KeyFields Key::fields() const {
-  return decode_key(data_).fields;
-}
-
-DecodedKey decode_key(const uint8_t* first) {
-  const wire::Name name = wire::Name::at(first);
-  const uint8_t* form = first + name.size();
-  if (*form < kLongForm) return {{.name = name, .type = *form}, form + 1};
-  const Bytes tag(form + 5, *form & kMaxTagSize);
-  return {{name, load_be16(form + 1), load_be16(form + 3), (*form & kAuthenticated) != 0, tag},
-          tag.data() + tag.size()};
 }
 
 Bytes subnet_tag(const wire::ClientSubnet& subnet, uint8_t prefix, SubnetTag& out) {

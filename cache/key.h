@@ -34,6 +34,26 @@ constexpr size_t kMaxTagSize = 31;
 constexpr size_t kMaxKeySize = wire::kMaxNameSize + 5 + kMaxTagSize;
 using KeyBuffer = std::array<uint8_t, kMaxKeySize>;
 
+constexpr uint8_t kLongForm = 0x80;
+constexpr uint8_t kAuthenticated = 0x20;
+
+struct DecodedKey {
+  KeyFields fields;
+  const uint8_t* end;
+};
+
+/// The fields of the encoded key that starts with `name`, and where it ends. Hashes nothing.
+inline DecodedKey decode_key(wire::Name name) {
+  const uint8_t* form = name.data() + name.size();
+  if (*form < kLongForm) return {{.name = name, .type = *form}, form + 1};
+  const Bytes tag(form + 5, *form & kMaxTagSize);
+  return {{name, load_be16(form + 1), load_be16(form + 3), (*form & kAuthenticated) != 0, tag},
+          tag.data() + tag.size()};
+}
+inline DecodedKey decode_key(const uint8_t* first) {
+  return decode_key(wire::Name::at(first));
+}
+
 /// A borrowed key in its one encoding, in which no key is a prefix of another:
 ///
 ///   name in lower case | 0 t t t t t t t                            type below 128, the usual rest
@@ -57,7 +77,7 @@ class Key {
   Bytes bytes() const { return {data_, size_}; }
   KeyHash hash() const { return hash_; }
   wire::Name name() const { return wire::Name({data_, name_size_}); }
-  KeyFields fields() const;
+  KeyFields fields() const { return decode_key(name()).fields; }
 
  private:
   Key(const uint8_t* data, size_t name_size, size_t size, KeyHash hash)
@@ -71,13 +91,6 @@ class Key {
   uint16_t size_ = 0;
   uint8_t name_size_ = 0;
 };
-
-/// The fields of the encoded key that starts at `first`, and where it ends. Hashes nothing.
-struct DecodedKey {
-  KeyFields fields;
-  const uint8_t* end;
-};
-DecodedKey decode_key(const uint8_t* first);
 
 /// Room for the tag of a client subnet.
 using SubnetTag = std::array<uint8_t, 18>;

@@ -7,7 +7,7 @@
 namespace dnscachesim::replay {
 namespace {
 
-constexpr uint64_t kSampleSize = 20'000;
+constexpr uint64_t kSampleSize = 5000;
 // Below this many sampled entries, a domain's estimate would be mostly chance.
 constexpr uint64_t kLeastSampled = 10;
 

@@ -12,6 +12,13 @@ using wire::Record;
 constexpr size_t kMaxSuffixes = 1024;  // bounds the search in answers with thousands of names
 constexpr size_t kMaxFraming = 16;     // of a record or error, beyond its owner and data
 
+constexpr size_t kLargestPlainData = 512;
+
+bool needs_status(const wire::Answer& answer) {
+  return answer.rcode != wire::rcode::kNoError || answer.authentic_data || !answer.errors.empty() ||
+         answer.records.empty();
+}
+
 bool has_usual_form(const Record& record) {
   if (const size_t size = address_size(record.type); size != 0) return record.data.size() == size;
   return wire::shape_of(record.type).names == 0 || !record.data.empty();
@@ -25,7 +32,39 @@ bool share_a_run(const Record& a, const Record& b) {
 
 }  // namespace
 
+Encoder::Encoder() : buffer_(kMaxKeySize + kCountMask * (kMaxFraming + kLargestPlainData)) {}
+
 Bytes Encoder::encode(const Key& key, const wire::Answer& answer) {
+  if (!put_plain(key, answer)) put_any(key, answer);
+  return {buffer_.data(), out_};
+}
+
+// The same bytes as `put_any` writes for one short run with no status, details or names, which is
+// most answers. False for any other.
+bool Encoder::put_plain(const Key& key, const wire::Answer& answer) {
+  const KeyFields question = key.fields();
+  const size_t count = answer.records.size();
+  if (needs_status(answer) || count > kCountMask || wire::shape_of(question.type).names != 0)
+    return false;
+  const size_t fixed_size = address_size(question.type);
+  const uint32_t ttl = answer.records.front().ttl;
+  uint8_t* out = put_bytes(buffer_.data(), key.bytes());
+  *out++ = static_cast<uint8_t>(kLast | count);
+  for (const Record& record : answer.records) {
+    const size_t size = record.data.size();
+    if (record.owner.data() != question.name.data() || record.type != question.type ||
+        record.rclass != question.rclass || record.ttl != ttl ||
+        record.section != wire::Section::kAnswer || size > kLargestPlainData ||
+        fixed_size * (size ^ fixed_size) != 0) {
+      return false;
+    }
+    out = put_bytes(fixed_size == 0 ? put_varint(out, size) : out, record.data);
+  }
+  out_ = out;
+  return true;
+}
+
+void Encoder::put_any(const Key& key, const wire::Answer& answer) {
   size_t most_bytes = kMaxKeySize + kMaxFraming;
   uint32_t least_ttl = ~uint32_t{0};
   for (const Record& record : answer.records) {
@@ -39,17 +78,13 @@ Bytes Encoder::encode(const Key& key, const wire::Answer& answer) {
   question_ = key.fields();
   suffixes_.clear();
   out_ = put_bytes(buffer_.data(), key.bytes());
-  if (answer.rcode != wire::rcode::kNoError || answer.authentic_data || !answer.errors.empty() ||
-      answer.records.empty()) {
-    put_status(answer);
-  }
+  if (needs_status(answer)) put_status(answer);
   for (std::span<const Record> rest = answer.records; !rest.empty();) {
     size_t count = 1;
     while (count < rest.size() && count < kCountMask && share_a_run(rest[0], rest[count])) ++count;
     put_run(rest.first(count), count == rest.size(), least_ttl);
     rest = rest.subspan(count);
   }
-  return {buffer_.data(), out_};
 }
 
 void Encoder::put_status(const wire::Answer& answer) {

@@ -10,6 +10,8 @@ namespace dnscachesim::cache::packed {
 /// Writes the format of packed_format.h.
 class Encoder {
  public:
+  Encoder();
+
   /// Valid until the next call.
   Bytes encode(const Key& key, const wire::Answer& answer);
 
@@ -19,6 +21,8 @@ class Encoder {
     uint16_t offset;
   };
 
+  bool put_plain(const Key& key, const wire::Answer& answer);
+  void put_any(const Key& key, const wire::Answer& answer);
   void put_status(const wire::Answer& answer);
   void put_run(std::span<const wire::Record> run, bool is_last, uint32_t least_ttl);
   void put_data_with_names(const wire::Record& record);

@@ -33,10 +33,7 @@ constexpr uint8_t kRaw = 0x40;  ///< the data does not have its type's usual for
 constexpr uint8_t kShortPointer = 0x40;
 constexpr size_t kShortPointerRange = 128;
 
-/// 0 for types that are not addresses.
-constexpr size_t address_size(uint16_t type) {
-  return size_t{type == wire::type::kA} * 4 + size_t{type == wire::type::kAaaa} * 16;
-}
+using wire::address_size;
 
 /// Seven bits a byte, lowest first.
 inline uint8_t* put_varint(uint8_t* out, size_t value) {

@@ -3,8 +3,30 @@
 namespace dnscachesim::wire {
 
 Answer AnswerReader::read(const Message& response, Name folded_qname) {
-  records_.clear();
   errors_.clear();
+  if (response.sole_rrset_ttl() && response.options().empty() &&
+      shape_of(response.qtype()).names == 0 && response.qtype() != type::kTsig) {
+    read_sole_rrset(response, folded_qname);
+  } else {
+    read_all(response, folded_qname);
+  }
+  return {response.rcode(), response.has_flag(flag::kAuthenticData), records_, errors_};
+}
+
+// Each record is a pointer to the question, the same fields, and opaque data.
+void AnswerReader::read_sole_rrset(const Message& response, Name folded_qname) {
+  const uint8_t* fields = response.first_record() + 2;
+  const uint32_t ttl = load_be32(fields + 4);
+  records_.resize(response.count(Section::kAnswer));
+  for (Record& record : records_) {
+    const Bytes data(fields + kRecordFieldsSize, load_be16(fields + 8));
+    record = {folded_qname, response.qtype(), response.qclass(), ttl, Section::kAnswer, data};
+    fields = data.data() + data.size() + 2;
+  }
+}
+
+void AnswerReader::read_all(const Message& response, Name folded_qname) {
+  records_.clear();
   chunk_ = used_ = 0;
   for (const RawRecord& raw : response.records()) {
     if (raw.type == type::kOpt || raw.type == type::kTsig) continue;
@@ -28,7 +50,6 @@ Answer AnswerReader::read(const Message& response, Name folded_qname) {
       errors_.push_back({load_be16(data.data()), data.subspan(2)});
     }
   });
-  return {response.rcode(), response.has_flag(flag::kAuthenticData), records_, errors_};
 }
 
 Name AnswerReader::read_owner(CompressedName owner, Name folded_qname) {

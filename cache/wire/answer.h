@@ -31,6 +31,8 @@ class AnswerReader {
   static constexpr size_t kChunkSize = size_t{1} << 17;  // holds the largest expanded record
   using Chunk = std::array<uint8_t, kChunkSize>;
 
+  void read_sole_rrset(const Message& response, Name folded_qname);
+  void read_all(const Message& response, Name folded_qname);
   Name read_owner(CompressedName owner, Name folded_qname);
   uint8_t* room_for(size_t size);
 

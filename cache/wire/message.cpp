@@ -56,8 +56,28 @@ inline bool data_is_valid(Bytes message, size_t offset, size_t size, uint16_t ty
   const DataShape shape = shape_of(type);
   if (shape.names != 0) return names_fit_shape(message.first(offset + size), offset, shape);
   // Written without branches, since the type of the next record is hard to predict.
-  const size_t address_size = size_t{type == type::kA} * 4 + size_t{type == type::kAaaa} * 16;
-  return address_size * (size ^ address_size) == 0 || rclass != kClassIn;
+  return address_size(type) * (size ^ address_size(type)) == 0 || rclass != kClassIn;
+}
+
+// Moves past up to `most` records that need no checks of their own: they have the same owner
+// pointer, type, class and TTL as the valid one at `model`, and data with no names.
+inline size_t skip_repeats(Bytes message, const uint8_t* model, size_t most, size_t& offset) {
+  constexpr size_t kSharedSize = 10, kLeadSize = 12;
+  const uint16_t type = load_be16(model + 2);
+  if (shape_of(type).names != 0 || type == type::kOpt) return 0;
+  const size_t length_mask =
+      address_size(type) != 0 ? 0xFFFF : 0;  // addresses must match in size too
+  const size_t model_size = load_be16(model + kSharedSize);
+  size_t count = 0;
+  for (; count < most && offset + kLeadSize <= message.size(); ++count) {
+    const uint8_t* record = &message[offset];
+    const size_t size = load_be16(record + kSharedSize);
+    if (std::memcmp(record, model, kSharedSize) != 0 || ((size ^ model_size) & length_mask) != 0 ||
+        offset + kLeadSize + size > message.size())
+      break;
+    offset += kLeadSize + size;
+  }
+  return count;
 }
 
 }  // namespace
@@ -115,6 +135,7 @@ ParseError Message::parse_records(Bytes bytes) {
       if (type == type::kOpt) {
         if (has_edns()) return ParseError::kBadOpt;
         opt_at_ = static_cast<uint16_t>(fields - data_);
+        if (section == 0) has_sole_rrset_ = all_alike = false;
       } else {
         const uint32_t ttl = load_be32(fields + 4);
         if (counts_[0] == 0) first_ttl_ = ttl;
@@ -123,8 +144,11 @@ ParseError Message::parse_records(Bytes bytes) {
         has_sole_rrset_ = all_alike;
       }
       offset += size;
+      const size_t repeats =
+          owned_by_question ? skip_repeats(bytes, fields - 2, left - 1, offset) : 0;
+      left -= repeats;
       size_ = static_cast<uint16_t>(offset);
-      ++counts_[section];
+      counts_[section] += 1 + repeats;
     }
   }
   return ParseError::kNone;

@@ -48,6 +48,7 @@ class Message {
   /// Counts and `records` include OPT and TSIG.
   uint16_t count(Section section) const { return counts_[static_cast<size_t>(section)]; }
   RecordRange records() const;
+  const uint8_t* first_record() const { return data_ + records_at_; }
 
   /// Set when all records are answers that have the question's name, type and class, and one TTL.
   /// Most responses are like this, and need no walk to learn how long they live.

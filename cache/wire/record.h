@@ -46,6 +46,11 @@ constexpr DataShape shape_of(uint16_t type) {
   return type < kDataShapes.size() ? kDataShapes[type] : DataShape{};
 }
 
+/// 0 for types that are not addresses.
+constexpr size_t address_size(uint16_t type) {
+  return size_t{type == type::kA} * 4 + size_t{type == type::kAaaa} * 16;
+}
+
 /// Empty data is valid for every type (RFC 2136 §2.4) and holds no names.
 constexpr bool holds_names(uint16_t type, Bytes data) {
   return shape_of(type).names != 0 && !data.empty();

@@ -36,6 +36,9 @@ class PacketDecoder {
     size_t cut_bytes = 0;  // sent after `payload`, but not captured
   };
 
+  bool read_plain_udp(Bytes frame);
+  void read_layers(Header link, Bytes packet);
+
   // Each of these returns false once it has dealt with the packet.
   bool read_ipv4(Bytes packet, Datagram& datagram);
   bool read_ipv6(Bytes packet, Datagram& datagram);
@@ -48,7 +51,14 @@ class PacketDecoder {
   bool skip_short(const Datagram& datagram);
 
   bool read_dns_ports(Datagram& datagram) const;
+  bool is_dns(uint16_t source_port, uint16_t destination_port) const {
+    for (const uint16_t port : options_.ports) {  // NOLINT(readability-use-anyofallof): slower
+      if (port == source_port || port == destination_port) return true;
+    }
+    return false;
+  }
   void note_other_port(uint16_t source_port, Bytes payload);
+  Event* add_event(Transport transport, int64_t time_ns, Bytes message);
   void emit(const FlowKey& flow, Transport transport, int64_t time_ns, Bytes message);
 
   const ReadOptions& options_;

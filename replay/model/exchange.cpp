@@ -70,12 +70,10 @@ void Exchange::find_rrsets(bool always_reads) {
   has_dnssec_ = false;
   rcode_ = response.rcode();
   is_read_ = always_reads || !response.sole_rrset_ttl() || rcode_ != wire::rcode::kNoError ||
-             is_truncated() || response.qtype() == wire::type::kRrsig ||
-             response.qtype() == wire::type::kTsig;
+             is_truncated() || is_never_sole(response.qtype());
   if (!is_read_) {
     kind_ = AnswerKind::kPositive;
     sole_rrset_ = key_is_plain_ ? key_.hash() : hash_of_rrset(key_.name(), response.qtype(), false);
-
     return;
   }
 
@@ -121,20 +119,12 @@ cache::KeyHash Exchange::hash_of_rrset(wire::Name owner, uint16_t type,
       .hash();
 }
 
-void Exchange::settle_ttls(History& history, const cache::TtlLimits& limits) {
-  const auto recover = [&](cache::KeyHash rrset, uint32_t seen_ttl) {
-    return demand_.ttl_is_assumed ? seen_ttl : history[rrset].recover_ttl(demand_.second, seen_ttl);
-  };
-  if (!is_read_) {
-    zone_lifetime_ = recover(sole_rrset_, message().sole_rrset_ttl().value_or(0));
-    lifetime_ = std::min(limits.clamp(zone_lifetime_), kLongestTtl);
-    return;
-  }
+void Exchange::settle_rrsets(History& history, const cache::TtlLimits& limits) {
   zone_lifetime_ = kLongestTtl;
   lifetime_ = 0;
   if (kind_ == AnswerKind::kUnusable) return;
   for (Rrset& rrset : rrsets_) {
-    rrset.zone_ttl = recover(rrset.hash, rrset.seen_ttl);
+    rrset.zone_ttl = recover(history, rrset.hash, rrset.seen_ttl);
     zone_lifetime_ = std::min(zone_lifetime_, rrset.zone_ttl);
   }
   const std::span<wire::Record> records = reader_.records();

@@ -23,6 +23,25 @@ struct Rrset {
 class Exchange {
  public:
   void open(const Demand& demand, const Model& model);
+  /// Stands for `open` and `find_rrsets` if the response is one RRset under a key of name, type and
+  /// class alone. Needs `Model::keeps_plain_answers`.
+  bool open_if_plain(const Demand& demand) {
+    constexpr uint16_t kUnusualFlags = wire::flag::kTruncated | wire::flag::kCheckingDisabled;
+    const wire::Message& response = demand.event->message;
+    if (!response.sole_rrset_ttl() || response.has_flag(kUnusualFlags) ||
+        response.rcode() != wire::rcode::kNoError || is_never_sole(response.qtype()) ||
+        (!response.options().empty() && response.client_subnet())) {
+      return false;
+    }
+    demand_ = demand;
+    key_.assign({response.qname(), response.qtype(), response.qclass()}, key_bytes_.data());
+    key_is_plain_ = true;
+    is_read_ = has_dnssec_ = false;
+    kind_ = cache::AnswerKind::kPositive;
+    rcode_ = wire::rcode::kNoError;
+    sole_rrset_ = key_.hash();
+    return true;
+  }
   /// Unless `always_reads`, a response with a sole RRset is not read until `answer` is called.
   void find_rrsets(bool always_reads);
   /// Fetches the pasts that `settle_ttls` and a miss will need.
@@ -34,7 +53,14 @@ class Exchange {
       history.prefetch(sole_rrset_);
     }
   }
-  void settle_ttls(History& history, const cache::TtlLimits& limits);
+  void settle_ttls(History& history, const cache::TtlLimits& limits) {
+    if (is_read_) {
+      settle_rrsets(history, limits);
+      return;
+    }
+    zone_lifetime_ = recover(history, sole_rrset_, message().sole_rrset_ttl().value_or(0));
+    lifetime_ = std::min(limits.clamp(zone_lifetime_), kLongestTtl);
+  }
 
   const Demand& demand() const { return demand_; }
   const wire::Message& message() const { return demand_.event->message; }
@@ -55,6 +81,15 @@ class Exchange {
   size_t rrset_of(size_t record) const { return rrset_of_record_[record]; }
 
  private:
+  // Signatures join the RRsets that they cover, and TSIG is never stored.
+  static bool is_never_sole(uint16_t qtype) {
+    return qtype == wire::type::kRrsig || qtype == wire::type::kTsig;
+  }
+
+  uint32_t recover(History& history, cache::KeyHash rrset, uint32_t seen_ttl) const {
+    return demand_.ttl_is_assumed ? seen_ttl : history[rrset].recover_ttl(demand_.second, seen_ttl);
+  }
+  void settle_rrsets(History& history, const cache::TtlLimits& limits);
   cache::KeyHash hash_of_rrset(wire::Name owner, uint16_t type, bool is_negative_soa) const;
   size_t join_rrset(const wire::Record& record);
 

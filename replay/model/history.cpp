@@ -9,30 +9,8 @@ constexpr size_t kMinSlots = 256;
 constexpr size_t kMaxSlots = size_t{1} << 32;
 constexpr size_t kDoublesUpTo = size_t{1} << 20;  // slots; then the table grows by quarters
 constexpr size_t kMaxLoadPercent = 84;
-constexpr int32_t kClockSlack =
-    2;  // seconds that a capture's clock and the resolver's may differ by
 
 }  // namespace
-
-// A cache counts a TTL down, so the zone's is the largest seen. But a copy that outlives all known
-// ones was fetched since the last sighting. If it is still short after adding that time back, the
-// zone has lowered its TTL.
-uint32_t Past::recover_ttl(uint32_t now, uint32_t seen_ttl) {
-  const auto ttl = static_cast<int32_t>(std::min(seen_ttl, kLongestTtl));
-  auto zone_ttl = static_cast<int32_t>(zone_ttl_);
-  int32_t left = std::min(seconds_until(copy_expiry_, now), zone_ttl);
-  if (ttl < zone_ttl && ttl > left + kClockSlack) {
-    const int32_t unseen_for = static_cast<int32_t>(left_when_seen_) * zone_ttl / 255 - left;
-    if (ttl + unseen_for + std::max(kClockSlack, zone_ttl / 8) < zone_ttl) zone_ttl = ttl;
-  }
-  zone_ttl = std::max(zone_ttl, ttl);
-  left = std::max(left, ttl);
-
-  zone_ttl_ = zone_ttl;
-  copy_expiry_ = (now + left) & kSecondMask;
-  left_when_seen_ = left == zone_ttl ? 255 : left * 255 / zone_ttl + 1;
-  return zone_ttl;
-}
 
 History::History(uint64_t limit_bytes)
     : max_slots_(std::clamp<uint64_t>(limit_bytes / sizeof(Past), kMinSlots, kMaxSlots)),

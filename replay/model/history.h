@@ -54,6 +54,27 @@ class Past {
 };
 static_assert(sizeof(Past) == 16);
 
+// A cache counts a TTL down, so the zone's is the largest seen. But a copy that outlives all known
+// ones was fetched since the last sighting. If it is still short after adding that time back, the
+// zone has lowered its TTL.
+inline uint32_t Past::recover_ttl(uint32_t now, uint32_t seen_ttl) {
+  constexpr int32_t kClockSlack = 2;  // seconds by which the capture's clock may be off
+  const auto ttl = static_cast<int32_t>(std::min(seen_ttl, kLongestTtl));
+  auto zone_ttl = static_cast<int32_t>(zone_ttl_);
+  int32_t left = std::min(seconds_until(copy_expiry_, now), zone_ttl);
+  if (ttl < zone_ttl && ttl > left + kClockSlack) {
+    const int32_t unseen_for = static_cast<int32_t>(left_when_seen_) * zone_ttl / 255 - left;
+    if (ttl + unseen_for + std::max(kClockSlack, zone_ttl / 8) < zone_ttl) zone_ttl = ttl;
+  }
+  zone_ttl = std::max(zone_ttl, ttl);
+  left = std::max(left, ttl);
+
+  zone_ttl_ = zone_ttl;
+  copy_expiry_ = (now + left) & kSecondMask;
+  left_when_seen_ = left == zone_ttl ? 255 : left * 255 / zone_ttl + 1;
+  return zone_ttl;
+}
+
 /// Past its first 16 MiB, takes 19 to 24 bytes a hash. At its limit, each new hash displaces an old
 /// one.
 class History {

@@ -24,8 +24,8 @@ void prefetch(DemandBatch demands) {
   }
   for (const Demand& demand : demands) {
     const uint8_t* question = demand.event->message.bytes().data() + wire::kHeaderSize;
-    prefetch_line(question);
-    prefetch_line(question + 32);
+    load_line(question);
+    load_line(question + demand.event->message.qname().size() + 3);
   }
 }
 
@@ -47,6 +47,7 @@ std::optional<wire::Name> alias_target(Exchange& exchange, size_t rrset) {
 
 [[gnu::flatten]] void Planner::plan(DemandBatch demands,
                                     const std::function<void(const Plan&)>& consume) {
+  const bool keeps_plain_answers = model_.keeps_plain_answers();
   while (!demands.empty()) {
     const DemandBatch some = demands.first(std::min(kLookupsPerPlan, demands.size()));
     demands = demands.subspan(some.size());
@@ -54,9 +55,10 @@ std::optional<wire::Name> alias_target(Exchange& exchange, size_t rrset) {
     size_t count = 0;
     for (const Demand& demand : some) {
       Exchange& exchange = exchanges_[count];
-      exchange.open(demand, model_);
+      const bool is_plain = keeps_plain_answers && exchange.open_if_plain(demand);
+      if (!is_plain) exchange.open(demand, model_);
       if (filter_ && !filter_(exchange)) continue;
-      exchange.find_rrsets(model_.storage != Storage::kMessages);
+      if (!is_plain) exchange.find_rrsets(model_.storage != Storage::kMessages);
       ++count;
     }
     if (count == 0) continue;
