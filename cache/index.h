@@ -18,14 +18,22 @@ namespace dnscachesim::cache {
 
 /// One cache line:
 ///
-///   | 12 tags of 1 byte | passed: 4 bytes | 12 handles of 4 bytes |
+///   | 12 tags of 1 byte | 4 counts of 1 byte | 12 handles of 4 bytes |
 struct alignas(64) Bucket {
   static constexpr size_t kSlots = 12;
   static constexpr uint8_t kEmpty = 0;
+  static constexpr uint8_t kMany = 255;
 
   std::array<uint8_t, kSlots> tags;
-  uint32_t passed;  ///< handles that found this bucket full and lie in a later one
+  /// Handles that found this bucket full and lie in a later one, by two bits of their tags. A count
+  /// that reaches `kMany` stays there.
+  std::array<uint8_t, 4> passed;
   std::array<Handle, kSlots> handles;
+
+  bool was_passed_by(uint8_t tag) const { return passed[tag % 4] != 0; }
+  void count_passing(uint8_t tag, int change) {
+    if (passed[tag % 4] != kMany) passed[tag % 4] += change;
+  }
 
   /// Bit i is set if slot i has `tag`.
   unsigned slots_with_portably(uint8_t tag) const {
@@ -74,7 +82,7 @@ class Index {
         const Handle handle = bucket.handles[std::countr_zero(slots)];
         if (is_wanted(handle)) return handle;
       }
-      if (bucket.passed == 0) break;
+      if (!bucket.was_passed_by(tag_of(hash))) break;
     }
     return kNoHandle;
   }
@@ -84,7 +92,7 @@ class Index {
     const Bucket& bucket = buckets_[home_of(hash)];
     const unsigned slots = bucket.slots_with(tag_of(hash));
     const Handle first = bucket.handles[std::countr_zero(slots | 1U << (Bucket::kSlots - 1))];
-    prefetch_line(&bucket + size_t{slots == 0} * size_t{bucket.passed != 0});
+    prefetch_line(&bucket + size_t{slots == 0} * size_t{bucket.was_passed_by(tag_of(hash))});
     return first * Handle{slots != 0};
   }
 
@@ -97,7 +105,7 @@ class Index {
         bucket.handles[std::countr_zero(slots)] = handle;
         return;
       }
-      ++bucket.passed;
+      bucket.count_passing(tag_of(hash), +1);
     }
   }
 
@@ -109,7 +117,7 @@ class Index {
         bucket.tags[slot] = Bucket::kEmpty;
         return;
       }
-      --bucket.passed;
+      bucket.count_passing(tag_of(hash), -1);
     }
   }
 

@@ -129,10 +129,12 @@ replay::Model ModelFlags::model() const {
   if (flags.min_ttl) {
     ttl.min = ttl.min_negative = *flags.min_ttl;
     ttl.max = std::max(ttl.max, ttl.min);
+    ttl.max_negative = std::max(ttl.max_negative, ttl.min);
   }
   if (flags.max_ttl) {
     ttl.max = *flags.max_ttl;
     ttl.max_negative = std::min(ttl.max_negative, ttl.max);
+    ttl.servfail = std::min(ttl.servfail, ttl.max);
   }
   ttl.max_negative = flags.max_negative_ttl.value_or(ttl.max_negative);
   if (flags.prefetch) model.prefetch = {.share = *flags.prefetch};

@@ -77,6 +77,10 @@ Value lifetimes_data(const std::vector<replay::LifetimeHistogram::Band>& bands) 
   return lifetimes;
 }
 
+std::string entries_text(const Value& count) {
+  return show(count, Unit::kCount) + (count.count() == 1 ? " entry" : " entries");
+}
+
 void add_timeline_charts(Report& report, const Value& timeline, Shown hit_rate_shown) {
   report.add(LineChart("Hit rate over time", "second", "hit_rate").add_series("hit rate", timeline),
              hit_rate_shown);

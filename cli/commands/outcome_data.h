@@ -22,6 +22,9 @@ Value miss_causes_data(const replay::Counts& counts);
 Value timeline_data(const replay::Outcome& outcome);
 Value lifetimes_data(const std::vector<replay::LifetimeHistogram::Band>& bands);
 
+/// Such as `4,831 entries`.
+std::string entries_text(const Value& count);
+
 /// Hit rate and memory over time.
 void add_timeline_charts(Report& report, const Value& timeline, Shown hit_rate_shown);
 

@@ -13,11 +13,10 @@ constexpr double kFloodShare = 0.1;  // a domain with this share of the cache un
 
 void add_headlines(Report& report) {
   const Value& data = report.data();
-  report.add(Headline{fmt::format("Hit rate {} over {} lookups; {} entries at {} each.",
-                                  show(data.at("cache.hit_rate"), Unit::kShare),
-                                  show(data.at("cache.lookups"), Unit::kCount),
-                                  show(data.at("memory.entries"), Unit::kCount),
-                                  show(data.at("memory.bytes_per_entry"), Unit::kEntryBytes))});
+  report.add(Headline{fmt::format(
+      "Hit rate {} over {} lookups; {} at {} each.", show(data.at("cache.hit_rate"), Unit::kShare),
+      show(data.at("cache.lookups"), Unit::kCount), entries_text(data.at("memory.entries")),
+      show(data.at("memory.bytes_per_entry"), Unit::kEntryBytes))});
   const Value& savings = data.at("savings");
   const Value& fleet = data.at("projection");
   const std::string entries =
@@ -117,7 +116,9 @@ void report_replay(Report& report, const replay::ReplayOptions& options,
           .add(cache, "stale_bytes"));
   report.add(bytes_per_entry(memory));
   report.add(hit_rates_by_type(cache));
-  report.add(Facts("The resolver's memory (modelled)", memory,
+  report.add(Facts(options.model.nodes > 1 ? "Each resolver's memory (modelled)"
+                                           : "The resolver's memory (modelled)",
+                   memory,
                    {"modelled_own_bytes", "modelled_cache_bytes", "modelled_process_bytes"}));
   report.add(Facts("Nodes", data.at("nodes"), {"duplicated_entries", "load_skew"}));
   add_what_if(report);

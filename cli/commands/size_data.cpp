@@ -22,7 +22,10 @@ class VariantData {
     if (!variant_.label.empty()) data["variant"] = variant_.label;
     Value& points = data["points"] = Value::list();
     for (const SizePoint& each : curve.points) points.append(point(each));
-    if (curve.recommended) data["smallest"] = point(*curve.recommended);
+    if (curve.recommended) {
+      data["smallest"] = point(*curve.recommended);
+      data["smallest"]["goal"] = variant_.goal;
+    }
     return data;
   }
 
@@ -35,25 +38,33 @@ class VariantData {
   }
 
   Value recommendation() const {
-    const replay::Curve* best = variant_.best_curve();
+    const replay::Curve* own = resolvers_own_curve();
+    const replay::Curve* best = own != nullptr ? own : variant_.best_curve();
     if (best == nullptr || !best->recommended) return {};
     Value data = point(*best->recommended);
     data["policy"] = best->policy;
     if (!variant_.label.empty()) data["variant"] = variant_.label;
     data["goal"] = variant_.goal;
     data["target_out_of_reach"] = variant_.target_is_out_of_reach;
-    if (profile_ != nullptr && profile_->configuration != nullptr)
+    if (own != nullptr && profile_->configuration != nullptr)
       data["configuration"] = profile_->configuration(size_of(*best->recommended));
     data["timeline"] = timeline_data(best->recommended->outcome);
     return data;
   }
 
  private:
-  // Under a limit in bytes, a node's capacity is the entries that it ends up holding.
+  // A real resolver cannot be told to use another policy than its own.
+  const replay::Curve* resolvers_own_curve() const {
+    if (profile_ == nullptr) return nullptr;
+    const auto own = std::ranges::find(variant_.curves, profile_->policy, &replay::Curve::policy);
+    return own != variant_.curves.end() ? &*own : nullptr;
+  }
+
+  // Under a limit in bytes, the capacity is the entries that the fullest cache ends up holding.
   uint64_t entries_per_node(const SizePoint& point) const {
     const bool is_given =
         point.capacity.unit == cache::Capacity::Unit::kEntries && !point.capacity.is_unlimited();
-    return is_given ? point.capacity.limit : point.outcome.entries / model_.nodes;
+    return is_given ? point.capacity.limit : point.outcome.most_entries;
   }
 
   replay::CacheSize size_of(const SizePoint& point) const {

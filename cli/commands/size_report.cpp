@@ -46,12 +46,21 @@ std::string recommendation_text(const Value& data) {
   if (advice.is_null())
     return fmt::format("An unlimited cache reaches {}; no size was settled on.", ceiling);
 
-  const std::string entries = show(advice.at("capacity"), Unit::kCount) + " entries";
+  if (data.at("ceiling.hits").count() == 0)
+    return "No cache of any size has a hit on this traffic.";
+
+  const Value& modelled = advice.at("modelled_cache_bytes");
+  const std::string memory =
+      modelled.is_null()
+          ? show(advice.at("allocated_bytes").count() / data.at("settings.nodes").count(),
+                 Unit::kBytes)
+          : show(modelled, Unit::kBytes) + ", modelled";
+  const std::string entries = entries_text(advice.at("capacity"));
   std::string size =
       advice.at("memory_limit").is_null()
-          ? fmt::format("{} ({})", entries, show(advice.at("allocated_bytes"), Unit::kBytes))
+          ? fmt::format("{} ({})", entries, memory)
           : fmt::format("{} ({})", show(advice.at("memory_limit"), Unit::kBytes), entries);
-  if (!advice.at("duplicated_entries").is_null()) size += " on each node";
+  if (data.at("settings.nodes").count() > 1) size += " on each node";
   const bool is_out_of_reach = advice.at("target_out_of_reach").is_true();
   const std::string goal =
       target.is_null() || is_out_of_reach
@@ -67,8 +76,10 @@ void add_curves(Report& report, const Value& points) {
   const Value& data = report.data();
   const Value& curves = data.at("curves");
   const bool is_modelled = !data.at("ceiling.modelled_cache_bytes").is_null();
-  const Field memory =
-      is_modelled ? Field("modelled_cache_bytes") : Field("allocated_bytes", "Memory");
+  const bool has_nodes = !data.at("ceiling.duplicated_entries").is_null();
+  const Field memory = is_modelled
+                           ? Field("modelled_cache_bytes", has_nodes ? "Each node (modelled)" : "")
+                           : Field("allocated_bytes", has_nodes ? "Memory of all nodes" : "Memory");
   LineChart chart("Hit rate against memory", memory, "hit_rate");
   chart.log_x = true;
   for (const auto& [unused, curve] : curves.members())
@@ -92,7 +103,8 @@ void add_curves(Report& report, const Value& points) {
   auto row = table.rows.begin();
   for (const auto& [unused, curve] : curves.members()) {
     for (const Value::Member& point : curve.at("points").members())
-      (row++)->emphasized = point.value == curve.at("smallest");
+      (row++)->emphasized = point.value.at("capacity") == curve.at("smallest.capacity") &&
+                            point.value.at("memory_limit") == curve.at("smallest.memory_limit");
   }
   // Capacities that the user named are always shown.
   const bool is_chosen = !data.at("settings.capacity").members().empty() ||
@@ -100,6 +112,7 @@ void add_curves(Report& report, const Value& points) {
   report.add(table, has_one_curve || is_chosen ? Shown::kAlways : Shown::kInDetail);
   if (has_one_curve) return;
   const Value smallest = gathered(curves, "smallest");
+  fields.emplace_back("goal");
   report.add(
       Table("The smallest cache that reaches the goal", smallest, present(smallest, fields)));
 }
@@ -119,13 +132,22 @@ void add_variants(Report& report) {
                                       "served_changed"})));
 }
 
-void add_configuration(Report& report) {
+void add_configuration(Report& report, const replay::Profile& profile) {
   const Value& advice = report.data().at("recommendation");
+  if (advice.is_null()) return;
+  if (advice.at("policy").text() != profile.policy) {
+    report.add(Note{fmt::format("{} evicts by {}, so this size does not apply to it.", profile.name,
+                                profile.policy)});
+    return;
+  }
   if (!advice.at("modelled_process_bytes").is_null()) {
-    report.add(Note{fmt::format(
-        "Expect the process to hold about {} (modelled). A recursor also caches delegations and "
-        "the steps of QNAME minimisation, which clients never see: leave room for them.",
-        show(advice.at("modelled_process_bytes"), Unit::kBytes))});
+    const bool recurses = profile.model.storage != replay::Storage::kMessages;
+    report.add(
+        Note{fmt::format("Expect the process to hold about {} (modelled).{}",
+                         show(advice.at("modelled_process_bytes"), Unit::kBytes),
+                         recurses ? " It also caches delegations and the steps of QNAME "
+                                    "minimisation, which clients never see: leave room for them."
+                                  : "")});
   }
   Listing listing{"Configuration", {}};
   for (const Value::Member& line : advice.at("configuration").members()) {
@@ -143,15 +165,15 @@ void report_sizing(Report& report, const replay::SizingOptions& options,
   const Value& ceiling = data.at("ceiling");
   const Value points = gathered(data.at("curves"), "points");
 
-  report.add(Headline{fmt::format(
-      "An unlimited cache reaches {} with {} entries, of which at most {} are live at once.",
-      show(ceiling.at("hit_rate"), Unit::kShare), show(ceiling.at("entries"), Unit::kCount),
-      show(ceiling.at("peak_live_entries"), Unit::kCount))});
+  report.add(Headline{
+      fmt::format("An unlimited cache reaches {} with {}, of which at most {} are live at once.",
+                  show(ceiling.at("hit_rate"), Unit::kShare), entries_text(ceiling.at("entries")),
+                  show(ceiling.at("peak_live_entries"), Unit::kCount))});
   add_curves(report, points);
   add_variants(report);
   flags.describe(report);
   report.add(Headline{recommendation_text(data)});
-  add_configuration(report);
+  if (const auto& resolver = flags.resolver()) add_configuration(report, *resolver->profile);
 
   add_timeline_charts(report, data.at("recommendation.timeline"), Shown::kInHtml);
   report.add(

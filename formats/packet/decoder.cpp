@@ -219,7 +219,7 @@ bool PacketDecoder::read_tcp(Datagram& datagram) {
 bool PacketDecoder::read_dns_ports(Datagram& datagram) const {
   const uint16_t source = datagram.flow.source_port = load_be16(datagram.payload.data());
   const uint16_t destination = datagram.flow.destination_port = load_be16(&datagram.payload[2]);
-  return is_dns(datagram.flow.source_port, datagram.flow.destination_port);
+  return is_dns(source, destination);
 }
 
 bool PacketDecoder::skip(Skip reason) {

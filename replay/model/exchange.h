@@ -54,6 +54,7 @@ class Exchange {
     }
   }
   void settle_ttls(History& history, const cache::TtlLimits& limits) {
+    ttl_was_lowered_ = false;
     if (is_read_) {
       settle_rrsets(history, limits);
       return;
@@ -68,6 +69,7 @@ class Exchange {
   bool is_truncated() const { return message().has_flag(wire::flag::kTruncated); }
   uint16_t rcode() const { return rcode_; }
   cache::AnswerKind kind() const { return kind_; }
+  bool ttl_was_lowered() const { return ttl_was_lowered_; }
   bool has_dnssec() const { return has_dnssec_; }
   /// In seconds, within the limits and before them.
   uint32_t lifetime() const { return lifetime_; }
@@ -86,8 +88,13 @@ class Exchange {
     return qtype == wire::type::kRrsig || qtype == wire::type::kTsig;
   }
 
-  uint32_t recover(History& history, cache::KeyHash rrset, uint32_t seen_ttl) const {
-    return demand_.ttl_is_assumed ? seen_ttl : history[rrset].recover_ttl(demand_.second, seen_ttl);
+  uint32_t recover(History& history, cache::KeyHash rrset, uint32_t seen_ttl) {
+    if (demand_.ttl_is_assumed) return seen_ttl;
+    Past& past = history[rrset];
+    const uint32_t before = past.zone_ttl();
+    const uint32_t ttl = past.recover_ttl(demand_.second, seen_ttl);
+    ttl_was_lowered_ |= ttl < before;
+    return ttl;
   }
   void settle_rrsets(History& history, const cache::TtlLimits& limits);
   cache::KeyHash hash_of_rrset(wire::Name owner, uint16_t type, bool is_negative_soa) const;
@@ -98,6 +105,7 @@ class Exchange {
   bool key_is_plain_ = false;  // name, type and class alone
   bool is_read_ = false;
   bool has_dnssec_ = false;
+  bool ttl_was_lowered_ = false;
   cache::AnswerKind kind_ = cache::AnswerKind::kUnusable;
   uint16_t rcode_ = 0;
   cache::KeyHash sole_rrset_ = 0;

@@ -20,6 +20,8 @@ class Past {
   /// Takes in a TTL that a response showed for the RRset, and gives the one that its zone set.
   uint32_t recover_ttl(uint32_t now, uint32_t seen_ttl);
 
+  uint32_t zone_ttl() const { return zone_ttl_; }
+
   /// Why a cache does not hold the key.
   MissCause cause_of_absence(uint32_t now) const {
     if (state_ == kUnseen) return MissCause::kFirstSeen;

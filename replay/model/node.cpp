@@ -66,7 +66,7 @@ uint32_t Node::use_shared(const Step& step, uint32_t lifetime, std::optional<uin
   const bool is_live =
       expiry != 0 && (leeway ? step.second + *leeway < expiry
                              : step.second < expiry + (step.has_extra_second ? 1 : 0));
-  if (!is_live) expiry = step.second + lifetime;
+  if (!is_live || expiry > step.second + lifetime) expiry = step.second + lifetime;
   return expiry - step.second;
 }
 

@@ -63,6 +63,7 @@ struct Outcome {
   /// At the end, over all nodes.
   uint64_t entries = 0;
   uint64_t allocated_bytes = 0;
+  uint64_t most_entries = 0;        ///< in any one cache
   uint64_t duplicated_entries = 0;  ///< copies beyond the first of a key
   uint64_t stale_bytes = 0;         ///< in expired entries that may still be served
   ModelledBytes modelled;

@@ -24,8 +24,8 @@ void prefetch(DemandBatch demands) {
   }
   for (const Demand& demand : demands) {
     const uint8_t* question = demand.event->message.bytes().data() + wire::kHeaderSize;
-    load_line(question);
-    load_line(question + demand.event->message.qname().size() + 3);
+    prefetch_line(question);
+    prefetch_line(question + demand.event->message.qname().size() + 3);
   }
 }
 
@@ -113,8 +113,12 @@ void Planner::describe_whole(const Exchange& exchange, Step& step) {
   step.has_dnssec = exchange.has_dnssec();
   step.has_extra_second = has_extra_second(model_.expiry, event);
   step.ttl_is_assumed = exchange.demand().ttl_is_assumed;
+  step.ttl_was_lowered = exchange.ttl_was_lowered();
   uint32_t node = router_.node_for(exchange);
-  if (step.is_truncated) {
+  if (model_.storage == Storage::kRrsets) {
+    // Only the retry shows which RRsets are needed. It is judged in full, and this is the hit.
+    if (step.is_truncated) step.role = Role::kExtra;
+  } else if (step.is_truncated) {
     truncations_.add(step.hash, step.second, node);
   } else if (event.transport != formats::Transport::kUdp) {
     if (const auto truncated_at = truncations_.take(step.hash, step.second)) {

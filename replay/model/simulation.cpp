@@ -126,11 +126,13 @@ inline Simulation::State Simulation::check(size_t index, Handle entry) {
   const Step& step = steps_.steps[index];
   if (entry == kNoHandle) return State::kMissing;
   cache::Cache& cache = node_of(step).cache();
+  cache::EntryHeader& header = cache.header(entry);
+  // An entry that would outlive the zone's new TTL was stored by a guess that has proved wrong.
+  if (step.ttl_was_lowered && header.expiry > now_ + step.lifetime + 1) header.expiry = now_;
   touch(step, entry);
   const State state = state_of(step, entry);
   if (state == State::kMissing) return state;
 
-  cache::EntryHeader& header = cache.header(entry);
   header.was_reused = true;
   if (observer_ != nullptr) observer_->served(index, cache, entry);
   if (!steps_.notes.empty()) note_hit(index, *node_of(step).note(step.hash));
@@ -141,7 +143,7 @@ inline Simulation::State Simulation::check(size_t index, Handle entry) {
 
 inline void Simulation::look_up(size_t first, size_t last) {
   const Step& step = steps_.steps[last];
-  if (first != last || !steps_.notes.empty()) {
+  if (first != last || !steps_.notes.empty() || step.role != Role::kNeeded) {
     look_up_in_full(first, last);
     return;
   }
@@ -182,7 +184,8 @@ inline void Simulation::count(size_t last, State state) {
   by_type_[step.qtype].add(is_hit);
   by_cache_[step.cache].add(is_hit);
   if (state == State::kFresh) return;
-  if (state != State::kMissing || !step.is_retry) ++counts_.upstream_fetches;
+  if (step.is_retry && state != State::kDueForPrefetch) return;  // counted with its truncation
+  ++counts_.upstream_fetches;
   if (state == State::kStale) ++counts_.stale_hits;
   if (state == State::kDueForPrefetch) ++counts_.prefetches;
   if (!is_hit && observer_ != nullptr) observer_->missed(last);
@@ -202,6 +205,7 @@ inline void Simulation::count(size_t last, State state) {
 
 void Simulation::count_cause(const Step& step) {
   MissCause cause = past_of(step).cause_of_absence(now_);
+  if (step.ttl_was_lowered && cause == MissCause::kEvicted) cause = MissCause::kExpired;
   if (step.lifetime == 0 && !step.is_truncated && cause != MissCause::kEvicted)
     cause = MissCause::kUncacheable;
   ++counts_.miss_causes[static_cast<size_t>(cause)];
@@ -293,8 +297,7 @@ uint32_t Simulation::lifetime_of(const Step& step) const {
 }
 
 Past& Simulation::past_of(const Step& step) const {
-  return (
-      *history_)[model_.nodes == 1 ? step.hash : step.hash + mix_bits(step.cache / model_.pools())];
+  return (*history_)[step.hash + mix_bits(step.cache)];  // the first cache adds 0
 }
 
 Moment Simulation::moment(uint32_t second) const {

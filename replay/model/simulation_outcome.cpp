@@ -59,6 +59,7 @@ Outcome Simulation::outcome() const {
     node.count.lookups += by_cache_[i].lookups;
     node.count.hits += by_cache_[i].hits;
     node.entries += cache.size();
+    outcome.most_entries = std::max(outcome.most_entries, cache.size());
     node.allocated_bytes += cache.allocated_bytes();
     outcome.evictions += cache.evictions() + cache.refusals();
     outcome.peak_used = std::max(outcome.peak_used, cache.peak_used());

@@ -30,6 +30,7 @@ struct Step {
   bool has_dnssec : 1 = false;
   bool has_extra_second : 1 = false;  ///< see `Expiry`
   bool ttl_is_assumed : 1 = false;
+  bool ttl_was_lowered : 1 = false;  ///< as this very response has shown
 };
 static_assert(sizeof(Step) == 32);
 

@@ -59,6 +59,7 @@ Outcome Sampler::scaled_up(const Outcome& sampled) const {
                 .counted_seconds = sampled.counted_seconds,
                 .entries = sampled.entries,
                 .allocated_bytes = sampled.allocated_bytes,
+                .most_entries = scaled_up(sampled.most_entries),
                 .duplicated_entries = sampled.duplicated_entries,
                 .stale_bytes = sampled.stale_bytes,
                 .modelled = sampled.modelled,

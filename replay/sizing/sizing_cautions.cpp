@@ -8,20 +8,22 @@ namespace dnscachesim::replay {
 namespace {
 
 // A sample's cache behaves like the whole one only from about these sizes.
-constexpr double kLeastSampledKeys = 1000;
+constexpr double kLeastSampledKeys = 5000;
 constexpr uint64_t kLeastSampledEntries = 50;
 
-Warning out_of_reach(double target, const SizePoint& ceiling) {
+Warning out_of_reach(double target, const VariantResult& variant) {
+  const SizePoint& ceiling = variant.ceiling;
   const Counts& counts = ceiling.outcome.counts;
   const auto percent = [&](MissCause cause) {
     return 100 * share_of(counts.misses_by(cause), counts.all.lookups);
   };
   return {"target_out_of_reach",
-          fmt::format("No cache reaches {:.4g}% on this traffic: an unlimited one stops at "
+          fmt::format("No cache reaches {:.4g}% on this traffic{}: an unlimited one stops at "
                       "{:.1f}%. Of all lookups, {:.1f}% ask for a name for the first time, {:.1f}% "
-                      "come after expiry and {:.1f}% cannot be cached. Only the second kind can be "
-                      "helped, by --prefetch, --serve-stale or --min-ttl.",
-                      100 * target, 100 * ceiling.hit_rate(), percent(MissCause::kFirstSeen),
+                      "come after expiry and {:.1f}% cannot be cached. Room helps none of these; "
+                      "try --prefetch, --serve-stale or --min-ttl.",
+                      100 * target, variant.label.empty() ? "" : " with " + variant.label,
+                      100 * ceiling.hit_rate(), percent(MissCause::kFirstSeen),
                       percent(MissCause::kExpired), percent(MissCause::kUncacheable))};
 }
 
@@ -33,7 +35,7 @@ bool filled_late(const Outcome& outcome) {
   for (const Moment& moment : outcome.timeline) {
     if (moment.second <= 0.4 * end.second) earlier = moment.entries;
   }
-  return share_of(earlier, end.entries) < 0.95;
+  return end.entries > 0 && share_of(earlier, end.entries) < 0.95;
 }
 
 void warn_if_filling(const SizingOptions& options, const VariantResult& variant,
@@ -61,10 +63,10 @@ void warn_about_sample(const Sampler& sampler, const Model& model, const Variant
   if (sampler.keys_drawn() < kLeastSampledKeys ||
       sampler.scaled_down(fewest_entries) < kLeastSampledEntries) {
     warnings.push_back(
-        {"small_sample",
-         fmt::format("The sample has about {:.0f} keys, and its smallest cache {} entries, so it "
-                     "can be off by more than the stated error. Use a larger --sample, or none.",
-                     sampler.keys_drawn(), sampler.scaled_down(fewest_entries))});
+        {"small_sample", fmt::format("The sample has about {:.0f} keys, and its smallest cache {} "
+                                     "entries, so hit rates can be off by more than the stated "
+                                     "error, and memory too. Use a larger --sample, or none.",
+                                     sampler.keys_drawn(), sampler.scaled_down(fewest_entries))});
   }
   if (model.storage != Storage::kMessages) {
     warnings.push_back(
@@ -81,7 +83,7 @@ std::vector<Warning> sizing_warnings(const SizingOptions& options, const SizingR
   std::vector<Warning> warnings;
   const VariantResult& variant = result.variants.front();
   if (variant.target_is_out_of_reach)
-    warnings.push_back(out_of_reach(options.target.value_or(0), variant.ceiling));
+    warnings.push_back(out_of_reach(options.target.value_or(0), variant));
   warn_if_short(result.traffic, recording.lifetimes(), warnings);
   warn_if_forgetful(recording.forgotten(), warnings);
   warn_if_filling(options, variant, warnings);

@@ -54,7 +54,7 @@ TEST_CASE("evacuation keeps every block and gives memory back") {
 TEST_CASE("SIMD and portable tag matching agree") {
   SplitMix numbers(2);
   for (int i = 0; i < 1000; ++i) {
-    Bucket bucket{.passed = static_cast<uint32_t>(numbers.below(3))};
+    Bucket bucket{.passed = {0, 127, 254, 0}};
     for (uint8_t& tag : bucket.tags) tag = numbers.below(3) * 127;
     const uint8_t wanted = numbers.below(3) * 127;
     REQUIRE(bucket.slots_with(wanted) == bucket.slots_with_portably(wanted));

@@ -63,6 +63,13 @@ class SizeTest(ProgramTest):
         self.assertAlmostEqual(report["recommendation"]["hit_rate"],
                                report["ceiling"]["hit_rate"], delta=0.01)
 
+    def test_lines_to_paste_are_for_the_resolvers_own_policy(self):
+        flags = ["size", CAPTURE, "--resolver", "unbound", "--memory", "512k", "--policy"]
+        advice = self.report(*flags, "tinylfu,lru")["recommendation"]
+        self.assertEqual(advice["policy"], "lru")
+        self.assertIn("msg-cache-size", " ".join(advice["configuration"]))
+        self.assertNotIn("configuration", self.report(*flags, "belady")["recommendation"])
+
     def test_threads_change_nothing(self):
         one, many = (self.report("size", CAPTURE, "--policy", "random,tinylfu", "--jobs", jobs)
                      for jobs in (1, 5))

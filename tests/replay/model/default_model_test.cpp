@@ -163,6 +163,14 @@ TEST_CASE("an evicted key is stored again with its recovered TTL") {
   CHECK(script.play({}, {.capacity = {.limit = 1}}).trace == "mmmH");
 }
 
+TEST_CASE("an entry stored with a TTL that proves to have been lowered ends at once") {
+  Script script;
+  script.at(0, address("a.test.", 3600));
+  for (uint32_t second = 4000; second < 4300; second += 60)
+    script.at(second, address("a.test.", 30));
+  CHECK(script.play().outcome.counts.miss_causes == Causes{1, 5, 0, 0});
+}
+
 TEST_CASE("a full history forgets, and stays within its limit") {
   History roomy(1 << 20);
   History tight(1 << 14);

@@ -90,6 +90,19 @@ TEST_CASE("the three kinds of storage treat a shared target differently") {
   CHECK(script.play({.storage = Storage::kRrsets}).trace == "mHmmH");
 }
 
+TEST_CASE("a truncated response and its retry cost one fetch at most") {
+  const MessageText truncated{.question = "a.test. IN A", .flags = "qr tc rd ra"};
+  Script script;
+  for (const uint32_t second : {0, 30, 70})
+    script.at(second, truncated).at(second, alias("a.test.", 60), formats::Transport::kStream);
+  for (const Storage storage : {Storage::kMessages, Storage::kRrsets}) {
+    CHECK(script.play({.storage = storage}).outcome.counts.all.hits == 4);
+    const Counts stale = script.play({.storage = storage, .stale_window = 60}).outcome.counts;
+    CHECK(stale.stale_hits == 1);
+    CHECK(stale.upstream_fetches == 2);
+  }
+}
+
 TEST_CASE("NXDOMAIN covers other types only where the model says so") {
   Script script;
   script.at(0, no_such_name("A")).at(1, no_such_name("AAAA"));
