@@ -36,7 +36,8 @@ size_t Cache::block_size(size_t body_size, size_t alignment) const {
 }
 
 // A prefetch waits for its address to be translated. Only in tight loops do those waits overlap.
-void Cache::prefetch(std::span<const KeyHash> hashes, Handle* likely) const {
+void Cache::prefetch(std::span<const KeyHash> hashes, Handle* likely) {
+  evacuations_at_prefetch_ = entries_.arena_.evacuations();
   if (size() == 0) {
     std::fill_n(likely, hashes.size(), kNoHandle);
     return;

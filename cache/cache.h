@@ -29,7 +29,7 @@ class Cache {
 
   /// Fetches what looking these few dozen keys up will touch, and writes a guess at each one's
   /// entry to `likely`.
-  void prefetch(std::span<const KeyHash> hashes, Handle* likely) const;
+  void prefetch(std::span<const KeyHash> hashes, Handle* likely);
   void prefetch_bucket(KeyHash hash) const { index_.prefetch(hash); }
 
   /// Finds expired entries too, and tells the policy nothing.
@@ -37,6 +37,15 @@ class Cache {
     return index_.find(key.hash(), [&](Handle entry) {
       return entries_.layout_->holds(entries_.body(entry), key);
     });
+  }
+
+  /// The same, and quicker if `likely`, from the last `prefetch`, is right.
+  Handle find(const Key& key, Handle likely) const {
+    const Arena& arena = entries_.arena_;
+    const bool is_right = likely != kNoHandle && arena.evacuations() == evacuations_at_prefetch_ &&
+                          arena.is_live(likely) &&
+                          entries_.layout_->holds(entries_.body(likely), key);
+    return is_right ? likely : find(key);
   }
 
   /// Tells the policy that the entry was asked for.
@@ -116,6 +125,7 @@ class Cache {
   uint64_t peak_used_ = 0;
   uint64_t evictions_ = 0;
   uint64_t refusals_ = 0;
+  uint64_t evacuations_at_prefetch_ = 0;
   uint64_t blocks_ever_ = 0;
   uint64_t block_bytes_ever_ = 0;
   std::vector<std::function<void(KeyHash)>> departure_listeners_;

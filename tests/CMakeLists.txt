@@ -19,7 +19,9 @@ function(dnscachesim_tests folder)
   add_executable(${folder}_tests ${sources})
   target_link_libraries(${folder}_tests PRIVATE test_support ${ARGN})
   dnscachesim_precompile(${folder}_tests support/catch.h)
-  add_test(NAME ${folder} COMMAND ${folder}_tests)
+  # Under a sanitizer, cases tagged [long] would add minutes and reach no other code.
+  add_test(NAME ${folder} COMMAND ${folder}_tests $<$<BOOL:${DNSCACHESIM_SANITIZE}>:~[long]>
+           COMMAND_EXPAND_LISTS)
 endfunction()
 
 dnscachesim_tests(cache)

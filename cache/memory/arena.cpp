@@ -118,6 +118,7 @@ void Arena::evacuate_emptiest(const std::function<void(Handle, Handle)>& moved) 
   });
   segments_[emptiest] = {};
   bases_[emptiest] = nullptr;
+  ++evacuations_;
 }
 
 uint64_t Arena::resident_bytes() const {

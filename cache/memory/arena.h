@@ -48,6 +48,10 @@ class Arena {
   }
   SizeClass class_of(Handle block) const { return *address(block); }
 
+  bool is_live(Handle block) const { return class_of(block) != kFreeMark; }
+  /// Handles from before this number last changed may not even be read.
+  uint64_t evacuations() const { return evacuations_; }
+
   /// Visits the live blocks in address order. `visit` must not allocate or release.
   template <typename Visitor>
   void for_each(Visitor visit) const {
@@ -113,6 +117,7 @@ class Arena {
   std::array<Handle, 256> free_lists_{};
   uint64_t live_bytes_ = 0;
   uint64_t free_bytes_ = 0;
+  uint64_t evacuations_ = 0;
 };
 
 }  // namespace dnscachesim::cache

@@ -7,8 +7,6 @@ namespace dnscachesim::replay {
 using cache::Handle;
 using cache::kNoHandle;
 
-constexpr size_t kStepsPerPrefetch = 64;
-
 Simulation::Simulation(const Model& model, const CacheSpec& spec)
     : model_(model),
       capacity_(spec.capacity),
@@ -41,23 +39,23 @@ void Simulation::report_departures() {
   steps_done_ += all.size();
 }
 
-[[gnu::noinline]] void Simulation::prefetch(size_t first, size_t count) const {
+[[gnu::noinline]] void Simulation::prefetch(size_t first, size_t count) {
   const std::span<const Step> steps = steps_.steps.subspan(first, count);
   std::array<cache::KeyHash, kStepsPerPrefetch> hashes;
-  std::array<Handle, kStepsPerPrefetch> likely;
+
   if (nodes_.size() > 1) {
     for (const Step& step : steps) node_of(step).cache().prefetch_bucket(step.hash);
     return;
   }
   for (size_t i = 0; i < count; ++i) hashes[i] = steps[i].hash;
-  nodes_.front().cache().prefetch({hashes.data(), count}, likely.data());
+  nodes_.front().cache().prefetch({hashes.data(), count}, likely_.data());
   if (plan_ == nullptr) return;
 
   std::array<size_t, kStepsPerPrefetch> absent;
   size_t absent_count = 0;
   for (size_t i = 0; i < count; ++i) {
     absent[absent_count] = first + i;
-    absent_count += likely[i] == kNoHandle ? 1 : 0;
+    absent_count += likely_[i] == kNoHandle ? 1 : 0;
   }
   for (size_t i = 0; i < absent_count; ++i) plan_->prefetch_answer(absent[i]);
 }
@@ -78,10 +76,10 @@ void Simulation::report_departures() {
   for (Node& node : nodes_) node.cache().remove_expired(last_due - model_.stale_window);
 }
 
-inline Handle Simulation::find(size_t index) const {
+inline Handle Simulation::find(size_t index, Handle likely) const {
   const Step& step = steps_.steps[index];
   const cache::Key stand_in = cache::Key::from_hash(step.hash);
-  return node_of(step).cache().find(plan_ != nullptr ? plan_->key(index) : stand_in);
+  return node_of(step).cache().find(plan_ != nullptr ? plan_->key(index) : stand_in, likely);
 }
 
 inline Simulation::State Simulation::state_of(const Step& step, Handle entry) const {
@@ -148,7 +146,7 @@ inline void Simulation::look_up(size_t first, size_t last) {
     return;
   }
   // One entry, which is either fresh or missing: the same as below, with one search.
-  const Handle entry = find(last);
+  const Handle entry = find(last, likely_[last % kStepsPerPrefetch]);
   const State state = check(last, entry);
   count(last, state);
   if (state == State::kFresh) return;

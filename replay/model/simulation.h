@@ -40,11 +40,13 @@ class Simulation {
   Outcome outcome() const;
 
  private:
+  static constexpr size_t kStepsPerPrefetch = 64;
+
   // From best to worst; a lookup fares as the worst of its needed entries.
   enum class State : uint8_t { kFresh, kDueForPrefetch, kStale, kMissing };
 
   void run(const Steps& steps, const Plan* plan);
-  void prefetch(size_t first, size_t count) const;
+  void prefetch(size_t first, size_t count);
   void advance_to(uint32_t second);
   void look_up(size_t first, size_t last);
   void look_up_in_full(size_t first, size_t last);
@@ -63,7 +65,7 @@ class Simulation {
   void store(size_t index, uint32_t expiry, cache::Handle existing);
 
   Node& node_of(const Step& step) const { return *node_by_index_[step.cache]; }
-  cache::Handle find(size_t index) const;
+  cache::Handle find(size_t index, cache::Handle likely = cache::kNoHandle) const;
   uint32_t lifetime_of(const Step& step) const;
   Past& past_of(const Step& step) const;
   Moment moment(uint32_t second) const;
@@ -80,6 +82,8 @@ class Simulation {
   const Plan* plan_ = nullptr;
   size_t current_ = 0;
   uint64_t steps_done_ = 0;
+  std::array<cache::Handle, kStepsPerPrefetch>
+      likely_{};  // for the steps that were last prefetched
 
   // Of the lookup that is under way.
   struct {

@@ -118,7 +118,7 @@ TEST_CASE("every layout writes back every response of the test captures") {
   CHECK(check_captures_in(kSource / "testdata") > 10'000);
 }
 
-TEST_CASE("every layout writes back every response of the shared captures, where they exist") {
+TEST_CASE("every layout writes back every response of the shared captures, where they exist", "[long]") {
   const fs::path folder = kSource / ".." / "shared" / "data";
   if (fs::exists(folder)) CHECK(check_captures_in(folder) > 10'000);
 }
