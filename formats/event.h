@@ -43,7 +43,7 @@ struct Address {
   friend bool operator==(const Address& a, const Address& b) {
     return std::memcmp(a.octets.data(), b.octets.data(), a.octets.size()) == 0;
   }
-  friend auto operator<=>(const Address&, const Address&) = default;
+  friend auto operator<=>(const Address&, const Address&) = default;  // NOLINT(*-use-nullptr)
 };
 
 /// DoT, DoH and DoQ count as `kStream`: they never truncate.

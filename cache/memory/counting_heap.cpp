@@ -27,7 +27,7 @@ auto small_size_classes() {
 template <typename Result>
 Result ask_jemalloc(const char* name, void* argument = nullptr, size_t argument_size = 0) {
   Result result{};
-  size_t size = sizeof result;
+  size_t size = sizeof(Result);  // NOLINT(bugprone-sizeof-expression): may be a pointer
   if (mallctl(name, &result, &size, argument, argument_size) != 0) {
     throw std::runtime_error(std::string("jemalloc refused ") + name +
                              "; it has room for about 4,000 caches in these layouts");

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "replay/traffic/plain_answers.h"
+
 namespace dnscachesim::replay {
 namespace {
 
@@ -50,7 +52,10 @@ uint8_t query_variant(const formats::Event& event, KeyRule rule) {
 }  // namespace
 
 void Exchange::open(const Demand& demand, const Model& model) {
-  demand_ = demand;
+  demand_ = &demand;
+  qtype_ = message().qtype();
+  transport_ = demand.event->transport;
+  is_truncated_ = message().has_flag(wire::flag::kTruncated);
   cache::SubnetTag subnet;
   cache::KeyFields fields{message().qname(), message().qtype(), message().qclass(),
                           is_authenticated(message(), model.key.checking_disabled),
@@ -61,7 +66,8 @@ void Exchange::open(const Demand& demand, const Model& model) {
     *end++ = variant;
     fields.tag = {tag.data(), end};
   }
-  key_.assign(fields, key_bytes_.data());
+  own_key_.assign(fields, key_bytes_.data());
+  key_ = &own_key_;
   key_is_plain_ = fields.authenticated && fields.tag.empty();
 }
 
@@ -70,10 +76,12 @@ void Exchange::find_rrsets(bool always_reads) {
   has_dnssec_ = false;
   rcode_ = response.rcode();
   is_read_ = always_reads || !response.sole_rrset_ttl() || rcode_ != wire::rcode::kNoError ||
-             is_truncated() || is_never_sole(response.qtype());
+             is_truncated() || !can_be_sole_rrset(qtype_);
   if (!is_read_) {
     kind_ = AnswerKind::kPositive;
-    sole_rrset_ = key_is_plain_ ? key_.hash() : hash_of_rrset(key_.name(), response.qtype(), false);
+    sole_ttl_ = response.sole_rrset_ttl().value_or(0);
+    sole_rrset_ =
+        key_is_plain_ ? key_->hash() : hash_of_rrset(key_->name(), response.qtype(), false);
     return;
   }
 
@@ -84,7 +92,7 @@ void Exchange::find_rrsets(bool always_reads) {
     kind_ = AnswerKind::kUnusable;
     return;
   }
-  answer_ = reader_.read(response, key_.name());
+  answer_ = reader_.read(response, key_->name());
   kind_ = cache::kind_of(answer_, response.qtype());
   has_dnssec_ = cache::has_dnssec_proofs(answer_.records, response.qtype());
   for (const wire::Record& record : answer_.records)
@@ -101,9 +109,9 @@ size_t Exchange::join_rrset(const wire::Record& record) {
     return i;
   }
   const bool is_negative_soa = cache::is_negative_soa(record, kind_);
-  const bool is_key =
-      key_is_plain_ && !is_negative_soa && type == message().qtype() && record.owner == key_.name();
-  rrsets_.push_back({is_key ? key_.hash() : hash_of_rrset(record.owner, type, is_negative_soa),
+  const bool is_key = key_is_plain_ && !is_negative_soa && type == message().qtype() &&
+                      record.owner == key_->name();
+  rrsets_.push_back({is_key ? key_->hash() : hash_of_rrset(record.owner, type, is_negative_soa),
                      record.owner, type, record.section, ttl});
   return rrsets_.size() - 1;
 }
@@ -134,7 +142,7 @@ void Exchange::settle_rrsets(History& history, const cache::TtlLimits& limits) {
 
 const wire::Answer& Exchange::answer() {
   if (!is_read_) {
-    answer_ = reader_.read(message(), key_.name());
+    answer_ = reader_.read(message(), key_->name());
     for (wire::Record& record : reader_.records()) record.ttl = lifetime_;
     is_read_ = true;
   }

@@ -21,8 +21,9 @@ Past& History::add(cache::KeyHash hash, Past& empty) {
   const bool is_full = 100 * count_ >= kMaxLoadPercent * slots_.size();
   if (is_full && slots_.size() == max_slots_) {
     ++forgotten_;
-    slot = &slots_[home_of(hash)];
-    if (slot == &empty) {
+    if (slot != &slots_[home_of(hash)]) {
+      slot = slot == &slots_[0] ? &slots_[slots_.size() - 1] : slot - 1;  // the idlest of its run
+    } else {
       // Emptying the end of the next run keeps the load as it is, and cuts no other hash off.
       size_t last = home_of(hash);
       while (slots_[last].fingerprint_ == 0) last = after(last);

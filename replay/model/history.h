@@ -91,10 +91,16 @@ class History {
     prefetch_line(home + 4);
   }
 
-  /// Valid until the next call.
+  /// Valid until the next call. The past trades places with the one in its home slot, so busy keys
+  /// are found at once and idle ones drift to the end of their run.
   Past& operator[](cache::KeyHash hash) {
-    Past& past = slot_for(hash);
-    return past.fingerprint_ != 0 ? past : add(hash, past);
+    Past& home = slots_[home_of(hash)];
+    if (home.fingerprint_ == fingerprint_of(hash)) return home;
+    Past& slot = slot_for(hash);
+    Past& past = slot.fingerprint_ != 0 ? slot : add(hash, slot);
+    Past& new_home = slots_[home_of(hash)];  // the table may have grown
+    std::swap(past, new_home);
+    return new_home;
   }
 
   uint64_t bytes() const { return slots_.pages().size(); }

@@ -15,9 +15,11 @@ class Plan {
   const cache::Key& key(size_t step) const { return *contents_[step].key; }
   const Exchange& exchange(size_t step) const { return *contents_[step].exchange; }
 
+  /// The second uses what the first has fetched.
+  void prefetch_event(size_t step) const { prefetch_line(&exchange(step).message()); }
   void prefetch_answer(size_t step) const {
     const Bytes message = exchange(step).message().bytes();
-    for (const size_t at : {64, 128, 192})
+    for (const size_t at : {0, 64, 128, 192})
       prefetch_line(message.data() + std::min(at, message.size() - 1));
   }
 

@@ -16,16 +16,21 @@ bool has_extra_second(Expiry expiry, const formats::Event& event) {
          (expiry == Expiry::kFromInstant && event.time_ns % kSecond >= kSecond / 2);
 }
 
-// Another core has read these.
-void prefetch(DemandBatch demands) {
+// Another core has written the events and read the messages.
+void prefetch(DemandBatch demands, bool keeps_plain_answers) {
+  const auto needs_event = [&](const Demand& demand) {
+    return !keeps_plain_answers || !demand.is_plain();
+  };
   for (const Demand& demand : demands) {
+    if (!needs_event(demand)) continue;
     prefetch_line(&demand.event->message);
     prefetch_line(&demand.event->transport);
   }
   for (const Demand& demand : demands) {
-    const uint8_t* question = demand.event->message.bytes().data() + wire::kHeaderSize;
-    prefetch_line(question);
-    prefetch_line(question + demand.event->message.qname().size() + 3);
+    const uint8_t* first = needs_event(demand) ? demand.event->message.bytes().data()
+                                               : demand.plain.key.bytes().data();
+    prefetch_line(first);
+    prefetch_line(first + 64);
   }
 }
 
@@ -51,12 +56,16 @@ std::optional<wire::Name> alias_target(Exchange& exchange, size_t rrset) {
   while (!demands.empty()) {
     const DemandBatch some = demands.first(std::min(kLookupsPerPlan, demands.size()));
     demands = demands.subspan(some.size());
-    prefetch(some);
+    prefetch(some, keeps_plain_answers);
     size_t count = 0;
     for (const Demand& demand : some) {
       Exchange& exchange = exchanges_[count];
-      const bool is_plain = keeps_plain_answers && exchange.open_if_plain(demand);
-      if (!is_plain) exchange.open(demand, model_);
+      const bool is_plain = keeps_plain_answers && demand.is_plain();
+      if (is_plain) {
+        exchange.open_plain(demand);
+      } else {
+        exchange.open(demand, model_);
+      }
       if (filter_ && !filter_(exchange)) continue;
       if (!is_plain) exchange.find_rrsets(model_.storage != Storage::kMessages);
       ++count;
@@ -100,18 +109,17 @@ void Planner::add_lookup(Exchange& exchange) {
 }
 
 void Planner::describe_whole(const Exchange& exchange, Step& step) {
-  const formats::Event& event = *exchange.demand().event;
   step.hash = exchange.key().hash();
   step.second = exchange.demand().second;
   const bool is_too_short = model_.min_ttl_rejects && exchange.zone_lifetime() < model_.ttl.min;
   step.lifetime = is_too_short ? 0 : exchange.lifetime();
-  step.qtype = event.message.qtype();
+  step.qtype = exchange.qtype();
   step.is_truncated = exchange.is_truncated();
   step.is_negative =
       exchange.kind() == AnswerKind::kNegative || exchange.rcode() == wire::rcode::kNxDomain;
   step.is_failure = exchange.kind() == AnswerKind::kFailure;
   step.has_dnssec = exchange.has_dnssec();
-  step.has_extra_second = has_extra_second(model_.expiry, event);
+  step.has_extra_second = has_extra_second(model_.expiry, *exchange.demand().event);
   step.ttl_is_assumed = exchange.demand().ttl_is_assumed;
   step.ttl_was_lowered = exchange.ttl_was_lowered();
   uint32_t node = router_.node_for(exchange);
@@ -120,7 +128,7 @@ void Planner::describe_whole(const Exchange& exchange, Step& step) {
     if (step.is_truncated) step.role = Role::kExtra;
   } else if (step.is_truncated) {
     truncations_.add(step.hash, step.second, node);
-  } else if (event.transport != formats::Transport::kUdp) {
+  } else if (exchange.transport() != formats::Transport::kUdp) {
     if (const auto truncated_at = truncations_.take(step.hash, step.second)) {
       step.is_retry = true;
       node = *truncated_at;

@@ -57,6 +57,7 @@ void Simulation::report_departures() {
     absent[absent_count] = first + i;
     absent_count += likely_[i] == kNoHandle ? 1 : 0;
   }
+  for (size_t i = 0; i < absent_count; ++i) plan_->prefetch_event(absent[i]);
   for (size_t i = 0; i < absent_count; ++i) plan_->prefetch_answer(absent[i]);
 }
 

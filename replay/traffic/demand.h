@@ -3,9 +3,18 @@
 
 #include <span>
 
+#include "cache/key.h"
 #include "formats/event.h"
 
 namespace dnscachesim::replay {
+
+/// All that a hit needs to know of the commonest response: one RRset, with no CD bit or subnet.
+struct PlainAnswer {
+  cache::Key key;  ///< with no bytes if the response is not known to be plain
+  uint32_t ttl = 0;
+  uint16_t qtype = 0;
+  formats::Transport transport = formats::Transport::kUnknown;
+};
 
 struct Demand {
   /// A response to a QUERY, with a question, and not a zone transfer.
@@ -14,6 +23,9 @@ struct Demand {
   uint32_t second = 0;
   /// The response was built for a log that has no TTLs: all of its TTLs are the assumed one.
   bool ttl_is_assumed = false;
+  PlainAnswer plain;
+
+  bool is_plain() const { return !plain.key.bytes().empty(); }
 };
 
 using DemandBatch = std::span<const Demand>;

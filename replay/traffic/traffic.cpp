@@ -6,6 +6,7 @@
 #include "formats/input/channel.h"
 #include "formats/merge/merger.h"
 #include "replay/traffic/diagnosis.h"
+#include "replay/traffic/plain_answers.h"
 #include "replay/traffic/time_range.h"
 
 namespace dnscachesim::replay {
@@ -18,6 +19,7 @@ constexpr size_t kParcelsPerWakeUp = 8;
 struct Parcel {
   formats::Batch batch;
   std::vector<Demand> demand;
+  PlainAnswers plain_answers;
 };
 
 // How much of the stream's start is looked over before a side is chosen. A short run on a slow pipe
@@ -140,7 +142,8 @@ class Traffic::Pipeline {
       if (!deliver(std::move(parcel))) return;
     }
     for (;;) {
-      Parcel parcel = spare_.try_pop().value_or(Parcel());
+      std::optional<Parcel> spare = spare_.try_pop();
+      Parcel parcel = spare ? std::move(*spare) : Parcel();
       if (!read(parcel.batch) || !deliver(std::move(parcel))) return;
     }
   }
@@ -186,6 +189,7 @@ class Traffic::Pipeline {
       spare_.try_push(std::move(parcel));
       return below_limit;
     }
+    parcel.plain_answers.mark(parcel.demand);
     return ready_.push(std::move(parcel)) && below_limit;
   }
 
