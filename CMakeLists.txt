@@ -64,6 +64,13 @@ add_subdirectory(formats)
 add_subdirectory(replay)
 add_subdirectory(cli)
 
+# The layers that handle every packet are too slow to test and fuzz without any optimisation.
+if(DNSCACHESIM_FUZZ)
+  foreach(layer wire cache formats replay)
+    target_compile_options(dnscachesim_${layer} PRIVATE -O1)
+  endforeach()
+endif()
+
 if(DNSCACHESIM_TESTS)
   enable_testing()
   add_subdirectory(tests)

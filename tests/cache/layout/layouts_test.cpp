@@ -114,16 +114,27 @@ MemoryUsage usage_with_mix(const LayoutInfo& layout, const replay::MixSettings& 
   return shelf.cache().usage();
 }
 
-TEST_CASE("every layout writes back every response of the test captures") {
+TEST_CASE("every layout writes back every response of the test captures", "[long]") {
   CHECK(check_captures_in(kSource / "testdata") > 10'000);
 }
 
-TEST_CASE("every layout writes back every response of the shared captures, where they exist", "[long]") {
+TEST_CASE("every layout writes back every response of the shared captures, where they exist",
+          "[long]") {
   const fs::path folder = kSource / ".." / "shared" / "data";
   if (fs::exists(folder)) CHECK(check_captures_in(folder) > 10'000);
 }
 
-TEST_CASE("every layout writes back odd and huge messages") {
+TEST_CASE("every layout writes back a few hundred odd messages") {
+  RoundTrips trips;
+  RandomMessages messages(2);
+  for (int i = 0; i < 200; ++i) {
+    const Bytes response = messages.next();
+    trips.check(response, test::decode(response));
+  }
+  trips.check_accounts();
+}
+
+TEST_CASE("every layout writes back odd and huge messages", "[long]") {
   RoundTrips trips;
   RandomMessages messages(1);
   size_t longest_name = 0, largest = 0, empty_data = 0;
