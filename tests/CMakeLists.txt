@@ -20,8 +20,10 @@ function(dnscachesim_tests folder)
   target_link_libraries(${folder}_tests PRIVATE test_support ${ARGN})
   dnscachesim_precompile(${folder}_tests support/catch.h)
   # Under a sanitizer, cases tagged [long] would add minutes and reach no other code.
-  add_test(NAME ${folder} COMMAND ${folder}_tests $<$<BOOL:${DNSCACHESIM_SANITIZE}>:~[long]>
-           COMMAND_EXPAND_LISTS)
+  if(DNSCACHESIM_SANITIZE)
+    set(selection "~[long]")
+  endif()
+  add_test(NAME ${folder} COMMAND ${folder}_tests ${selection})
 endfunction()
 
 dnscachesim_tests(cache)
