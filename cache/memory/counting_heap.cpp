@@ -35,13 +35,20 @@ Result ask_jemalloc(const char* name, void* argument = nullptr, size_t argument_
   return result;
 }
 
+// Asked once. Where jemalloc is not the process's allocator this first call starts it, and other
+// threads must wait for that.
+const extent_hooks_t& default_hooks() {
+  static const extent_hooks_t hooks = *ask_jemalloc<extent_hooks_t*>("arena.0.extent_hooks");
+  return hooks;
+}
+
 }  // namespace
 
 // jemalloc's own hooks for splitting, merging and purging, over mappings that are made here and
 // kept until the end. jemalloc hands each hook the address of the base class.
 class CountingHeap::Mappings : public extent_hooks_t {
  public:
-  Mappings() : extent_hooks_t(*ask_jemalloc<extent_hooks_t*>("arena.0.extent_hooks")) {
+  Mappings() : extent_hooks_t(default_hooks()) {
     alloc = map;
     dalloc = nullptr;
     destroy = nullptr;
