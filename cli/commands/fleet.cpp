@@ -129,7 +129,7 @@ class FleetCommand final : public Command {
       if (!option.given.empty() && std::ranges::count(kTrafficGroups, option.group) > 0)
         throw UsageError(option.name + " needs a CSV of SITES: --entries replays no traffic");
     }
-    StandardMix mix(options.policy);
+    StandardMixCosts mix(options.policy);
     const auto per_entry = [&](const replay::Footprint& side) -> SideMemory {
       if (side.layout == nullptr) return {side.name, "stated", side.per_entry};
       return {side.name, "measured on the standard mix", mix.per_entry(*side.layout)};

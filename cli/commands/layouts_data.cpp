@@ -71,9 +71,9 @@ void record_published(std::string_view layout, Value& row) {
 
 }  // namespace
 
-void record_resolvers(const std::vector<replay::Footprint>& footprints, Report& report) {
+void record_resolvers(const std::vector<replay::ResolverFootprint>& footprints, Report& report) {
   Value& rows = report["resolvers"] = Value::list();
-  for (const replay::Footprint& footprint : footprints) {
+  for (const replay::ResolverFootprint& footprint : footprints) {
     Value& row = rows.append();
     row["name"] = footprint.profile->name;
     row["version"] = footprint.profile->checked_version;

@@ -10,7 +10,7 @@ namespace dnscachesim::cli {
 void record_layouts(const std::vector<replay::LayoutFigures>& layouts,
                     std::optional<uint64_t> fleet_entries, Report& report);
 
-void record_resolvers(const std::vector<replay::Footprint>& footprints, Report& report);
+void record_resolvers(const std::vector<replay::ResolverFootprint>& footprints, Report& report);
 
 /// Adds the blocks that present the report's `layouts`, which has a row, and its `resolvers`.
 void present_layouts(Report& report);

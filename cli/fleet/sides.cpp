@@ -62,7 +62,7 @@ bool is_layout(const std::string& name) {
   return std::ranges::count(layout_names(), name) > 0;
 }
 
-SideMemory side_from(SiteResult& saved, const Footprint& wanted, StandardMix& mix) {
+SideMemory side_from(SiteResult& saved, const Footprint& wanted, StandardMixCosts& mix) {
   const auto entries = static_cast<double>(saved.service.entries);
   if (wanted.layout == nullptr) return {wanted.name, "stated", wanted.per_entry.times(entries)};
   for (const SideMemory* side : {&saved.to, &saved.from}) {
@@ -100,14 +100,14 @@ Footprint parse_footprint(const std::string& text, Side side) {
                                suggestion(text, layout_names())));
 }
 
-const Memory& StandardMix::per_entry(const cache::LayoutInfo& layout) {
+const Memory& StandardMixCosts::per_entry(const cache::LayoutInfo& layout) {
   if (!measured_.contains(&layout))
     measured_[&layout] = replay::measure_on_standard_mix(layout, policy_);
   return measured_[&layout];
 }
 
 SiteResult with_sides(SiteResult saved, const Footprint& from, const Footprint& to,
-                      StandardMix& mix) {
+                      StandardMixCosts& mix) {
   SideMemory new_from = side_from(saved, from, mix);
   SideMemory new_to = side_from(saved, to, mix);
   if (!is_same(new_from, saved.from) || !is_same(new_to, saved.to)) saved.grown.reset();

@@ -14,9 +14,9 @@ enum class Side : uint8_t { kFrom, kTo };
 replay::Footprint parse_footprint(const std::string& text, Side side);
 
 /// Measures a layout on the standard mix when it is first asked for.
-class StandardMix {
+class StandardMixCosts {
  public:
-  explicit StandardMix(cache::Cache::MakePolicy policy) : policy_(std::move(policy)) {}
+  explicit StandardMixCosts(cache::Cache::MakePolicy policy) : policy_(std::move(policy)) {}
 
   const replay::Memory& per_entry(const cache::LayoutInfo& layout);
 
@@ -28,6 +28,6 @@ class StandardMix {
 /// Fits a saved result to these sides. A layout that it lacks is estimated from one that it has,
 /// with a warning. Its grown cache is dropped unless the sides are its own.
 SiteResult with_sides(SiteResult saved, const replay::Footprint& from, const replay::Footprint& to,
-                      StandardMix& mix);
+                      StandardMixCosts& mix);
 
 }  // namespace dnscachesim::cli

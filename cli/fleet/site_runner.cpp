@@ -56,7 +56,7 @@ std::string_view Site::status_name() const {
 std::vector<Site> SiteRunner::survey(const std::vector<SiteRow>& rows, unsigned jobs) const {
   std::vector<Site> sites;
   std::set<std::string> result_paths;
-  StandardMix mix(options_.policy);
+  StandardMixCosts mix(options_.policy);
   for (const SiteRow& row : rows) {
     Site& site = sites.emplace_back(Site{row});
     if (!row.saved.is_null()) adopt_saved(site, mix);
@@ -73,7 +73,7 @@ std::vector<Site> SiteRunner::survey(const std::vector<SiteRow>& rows, unsigned 
   return sites;
 }
 
-void SiteRunner::adopt_saved(Site& site, StandardMix& mix) const {
+void SiteRunner::adopt_saved(Site& site, StandardMixCosts& mix) const {
   site.files = {site.row.input};
   site.status = Status::kSaved;
   site.result =

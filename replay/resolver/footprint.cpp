@@ -8,7 +8,7 @@ namespace {
 
 constexpr uint64_t kMostAnswers = 20'000;
 
-Footprint footprint_of(const Profile& profile, AnswerSet& answers) {
+ResolverFootprint footprint_of(const Profile& profile, AnswerSet& answers) {
   const CacheSpec spec{.keeps_sizes_only = true};
   Planner planner(profile.model, History::kDefaultLimit);
   planner.measure_sizes_in(*spec.layout);
@@ -21,15 +21,15 @@ Footprint footprint_of(const Profile& profile, AnswerSet& answers) {
     planner.plan({&demand, 1}, [&](const Plan& plan) { simulation.run(plan.steps()); });
   }
   const ModelledBytes bytes = simulation.outcome().modelled;
-  Footprint footprint{.profile = &profile, .resident = share_of(bytes.resident, count)};
+  ResolverFootprint footprint{.profile = &profile, .resident = share_of(bytes.resident, count)};
   if (bytes.reported != 0) footprint.reported = share_of(bytes.reported, count);
   return footprint;
 }
 
 }  // namespace
 
-std::vector<Footprint> modelled_footprints(AnswerSet& answers) {
-  std::vector<Footprint> footprints;
+std::vector<ResolverFootprint> modelled_footprints(AnswerSet& answers) {
+  std::vector<ResolverFootprint> footprints;
   for (const Profile& profile : profiles()) {
     if (!profile.checked_version.empty()) footprints.push_back(footprint_of(profile, answers));
   }

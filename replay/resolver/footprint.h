@@ -9,7 +9,7 @@
 namespace dnscachesim::replay {
 
 /// In bytes for each answer, however many entries the resolver makes of it.
-struct Footprint {
+struct ResolverFootprint {
   const Profile* profile = nullptr;
   std::optional<double> reported;  ///< by the resolver's own accounting, if it keeps one
   double resident = 0;
@@ -17,6 +17,6 @@ struct Footprint {
 
 /// One for each profile that was checked against the real program. A large set is sampled evenly.
 /// `answers` must not be empty.
-std::vector<Footprint> modelled_footprints(AnswerSet& answers);
+std::vector<ResolverFootprint> modelled_footprints(AnswerSet& answers);
 
 }  // namespace dnscachesim::replay

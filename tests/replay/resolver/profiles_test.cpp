@@ -86,9 +86,9 @@ TEST_CASE("hits within the touch interval do not save an entry") {
 TEST_CASE("size models are within a tenth of real growth on the standard mix") {
   const std::map<std::string_view, double> measured{
       {"unbound", 761}, {"bind", 413}, {"pdns", 1373}, {"knot", 226}};
-  const std::vector<Footprint> footprints = modelled_footprints(*standard_mix(5000, 1));
+  const std::vector<ResolverFootprint> footprints = modelled_footprints(*standard_mix(5000, 1));
   CHECK(footprints.size() == 6);
-  for (const Footprint& footprint : footprints) {
+  for (const ResolverFootprint& footprint : footprints) {
     const std::string_view name = footprint.profile->name;
     CAPTURE(name);
     // What the two forwarders store depends on their backend, and they report no size.
