@@ -1,5 +1,6 @@
 #include <fmt/format.h>
 
+#include "cli/commands/capture_output.h"
 #include "cli/commands/commands.h"
 #include "cli/commands/input_flags.h"
 #include "replay/convert/converter.h"
@@ -47,11 +48,8 @@ class ConvertCommand final : public Command {
     if (settings_.sample <= 0) throw UsageError("--sample must be above 0%");
     settings_.format = choose_format();
     const replay::TrafficOptions traffic = input_.resolve(session);
-    const std::unique_ptr<OutputFile> file = session.open_output(path_);
-    if (file->is_terminal()) throw UsageError("a capture is binary: send it to a file or a pipe");
-
-    formats::ByteSink sink(file->descriptor(), path_ == "-" ? "standard output" : path_);
-    replay::Converter converter(settings_, sink);
+    CaptureOutput file(session, path_, kFormatNames[static_cast<size_t>(settings_.format)]);
+    replay::Converter converter(settings_, file.sink());
     const replay::TrafficSummary summary = read_traffic(
         traffic, "Converting", [&](replay::DemandBatch batch) { converter.add(batch); });
     Report& report = session.report();
@@ -60,13 +58,12 @@ class ConvertCommand final : public Command {
     report_input(summary, report);
     // Ctrl-C is the ordinary end of a live capture.
     if (summary.partial && traffic.interface.empty()) {
-      report.add(Headline{fmt::format("Stopped early: {} was not written.", path_)});
+      file.abandon();
       return;
     }
     summary.require_lookups();
     const replay::ConvertResult result = converter.finish();
-    file->commit();
-    report_output(result, sink.bytes_written(), report);
+    report_output(result, file.commit(), report);
   }
 
  private:
@@ -79,15 +76,11 @@ class ConvertCommand final : public Command {
         path_));
   }
 
-  void report_output(const replay::ConvertResult& result, uint64_t bytes, Report& report) const {
+  void report_output(const replay::ConvertResult& result, Value& output, Report& report) const {
     report.warn_all(result.warnings);
-    Value& output = report["output"];
-    output["path"] = path_;
-    output["format"] = kFormatNames[static_cast<size_t>(settings_.format)];
     output["lookups"] = result.written;
     output["sampled_out"] = result.sampled_out;
     output["not_anonymized"] = result.not_anonymized;
-    output["file_bytes"] = bytes;
     report.add(Headline{fmt::format(
         "Wrote {} of {} lookups to {} ({}, {}{}).", show(output.at("lookups"), Unit::kCount),
         show(report.data().at("input").at("lookups"), Unit::kCount), path_,

@@ -1,5 +1,8 @@
 #include <fmt/format.h>
 
+#include <filesystem>
+
+#include "cli/commands/capture_output.h"
 #include "cli/commands/commands.h"
 #include "cli/system/interrupt.h"
 #include "cli/system/progress.h"
@@ -85,28 +88,19 @@ class GenerateCommand final : public Command {
     if (!ttls_.empty()) settings_.mix.ttls = ttls_;
     settings_.with_queries = !no_queries_;
     replay::TrafficGenerator generator = generator_for(settings_);
-    const WrittenFormat format =
-        format_.value_or(formats::written_format_of(path_).value_or(WrittenFormat::kPcap));
-
-    const std::unique_ptr<OutputFile> file = session.open_output(path_);
-    if (file->is_terminal()) throw UsageError("a capture is binary: send it to a file or a pipe");
-    formats::ByteSink sink(file->descriptor(), path_ == "-" ? "standard output" : path_);
-    const bool whole = write_all(generator, settings_.responses, *make_event_writer(format, sink));
-    if (whole) file->commit();
-
     Report& report = session.report();
     record_settings(settings_, report["settings"]);
-    if (!whole) {
-      report.add(Headline{fmt::format("Stopped early: {} was not written.", path_)});
+    const WrittenFormat format = choose_format(report);
+    CaptureOutput file(session, path_, kFormatNames[static_cast<size_t>(format)]);
+    if (!write_all(generator, settings_.responses, *make_event_writer(format, file.sink()))) {
+      file.abandon();
       return;
     }
-    Value& output = report["output"];
-    output["path"] = path_;
-    output["format"] = kFormatNames[static_cast<size_t>(format)];
+
+    Value& output = file.commit();
     output["queries"] = settings_.with_queries ? settings_.responses : 0;
     output["responses"] = settings_.responses;
     output["span_seconds"] = static_cast<double>(settings_.responses) / settings_.rate;
-    output["file_bytes"] = sink.bytes_written();
     report.add(Headline{fmt::format(
         "Wrote {} responses over {} to {} ({}, {}).", show(output.at("responses"), Unit::kCount),
         show(output.at("span_seconds"), Unit::kSeconds), path_, output.at("format").text(),
@@ -114,6 +108,18 @@ class GenerateCommand final : public Command {
   }
 
  private:
+  WrittenFormat choose_format(Report& report) const {
+    if (format_) return *format_;
+    if (const auto format = formats::written_format_of(path_)) return *format;
+    if (std::filesystem::path(formats::without_compression_extension(path_)).has_extension()) {
+      report.warn({"unknown_extension",
+                   fmt::format("{} is written as pcap; a name ends in .pcap or .dnstap, and then "
+                               "perhaps in .zst, .gz, .xz, .lz4 or .bz2",
+                               path_)});
+    }
+    return WrittenFormat::kPcap;
+  }
+
   void declare_traffic(Options& options) {
     options.group("Traffic");
     options.add("--responses", settings_.responses, types::count(1),

@@ -93,10 +93,6 @@ void OutputFile::write(std::string_view text) {
   }
 }
 
-void OutputFile::write(std::span<const uint8_t> bytes) {
-  write(std::string_view(reinterpret_cast<const char*>(bytes.data()), bytes.size()));
-}
-
 void OutputFile::commit() {
   write_through(std::exchange(buffer_, {}));
   if (!target_.empty() && temporary_.empty()) name_temporary();

@@ -1,7 +1,5 @@
 #pragma once
 
-#include <cstdint>
-#include <span>
 #include <string>
 #include <string_view>
 
@@ -20,11 +18,8 @@ class OutputFile {
 
   /// Buffered, so small writes are cheap.
   void write(std::string_view text);
-  void write(std::span<const uint8_t> bytes);
   void commit();
 
-  /// For a writer with a buffer of its own, to use in place of `write`.
-  int descriptor() const { return descriptor_; }
   bool is_standard_output() const { return is_standard_output_; }
   bool is_terminal() const;
 

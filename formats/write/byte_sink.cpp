@@ -1,15 +1,10 @@
 #include "formats/write/byte_sink.h"
 
-#include <unistd.h>
-
-#include <cerrno>
-#include <system_error>
-
 namespace dnscachesim::formats {
 
-ByteSink::ByteSink(int descriptor, std::string name)
-    : descriptor_(descriptor),
-      name_(std::move(name)),
+ByteSink::ByteSink(std::string name, Destination destination)
+    : name_(std::move(name)),
+      destination_(std::move(destination)),
       compressor_(compressor_for(name_)),
       buffer_(2 * kMaxRoom),
       compressed_(compressor_ ? Compressor::kMinRoom : 0) {}
@@ -25,7 +20,7 @@ void ByteSink::flush() {
   Bytes pending(buffer_.data(), used_);
   used_ = 0;
   if (!compressor_) {
-    write_all(pending);
+    deliver(pending);
     return;
   }
   while (!pending.empty()) compress_some(pending);
@@ -34,20 +29,13 @@ void ByteSink::flush() {
 bool ByteSink::compress_some(Bytes& input) {
   std::span<uint8_t> room(compressed_);
   const bool ended = compressor_->step(input, room);
-  write_all(Bytes(compressed_).first(compressed_.size() - room.size()));
+  deliver(Bytes(compressed_).first(compressed_.size() - room.size()));
   return ended;
 }
 
-void ByteSink::write_all(Bytes bytes) {
-  while (!bytes.empty()) {
-    const ssize_t written = ::write(descriptor_, bytes.data(), bytes.size());
-    if (written < 0) {
-      if (errno == EINTR) continue;
-      throw std::system_error(errno, std::generic_category(), name_ + ": cannot write");
-    }
-    bytes = bytes.subspan(static_cast<size_t>(written));
-    bytes_written_ += static_cast<uint64_t>(written);
-  }
+void ByteSink::deliver(Bytes bytes) {
+  destination_(bytes);
+  bytes_written_ += bytes.size();
 }
 
 }  // namespace dnscachesim::formats

@@ -1,6 +1,7 @@
-// Buffered, perhaps compressed, output to a file descriptor.
+// Buffered, perhaps compressed, output.
 #pragma once
 
+#include <functional>
 #include <string>
 #include <vector>
 
@@ -8,13 +9,15 @@
 
 namespace dnscachesim::formats {
 
-/// A failed write throws `std::system_error`, with the file's name.
 class ByteSink {
  public:
   static constexpr size_t kMaxRoom = size_t{1} << 17;
 
-  /// Borrows `descriptor`. `name` goes in messages, and its extension chooses the compression.
-  ByteSink(int descriptor, std::string name);
+  /// Takes all of the bytes, or throws.
+  using Destination = std::function<void(Bytes)>;
+
+  /// `name` goes in messages, and its extension chooses the compression.
+  ByteSink(std::string name, Destination destination);
 
   /// Room for `size` bytes, at most `kMaxRoom`. Pass the end of what is written there to `commit`.
   uint8_t* room_for(size_t size) {
@@ -33,10 +36,10 @@ class ByteSink {
  private:
   void flush();
   bool compress_some(Bytes& input);
-  void write_all(Bytes bytes);
+  void deliver(Bytes bytes);
 
-  int descriptor_;
   std::string name_;
+  Destination destination_;
   std::unique_ptr<Compressor> compressor_;
   std::vector<uint8_t> buffer_;
   std::vector<uint8_t> compressed_;

@@ -5,13 +5,9 @@ import io
 import unittest
 
 from support.fleet import HEADER, FleetTest, lookups, lru_hits
-from support.program import CAPTURE, SANITIZED, ProgramTest
+from support.program import CAPTURE, SANITIZED, ProgramTest, codes
 
 CLOUDFLARE = ["fleet", "--entries", "250G", "--from", 953, "--to", 420]
-
-
-def codes(report):
-    return [warning["code"] for warning in report["warnings"]]
 
 
 class QuickFormTest(ProgramTest):

@@ -5,7 +5,7 @@ import lzma
 import subprocess
 import unittest
 
-from support.program import ProgramTest, command_line
+from support.program import ProgramTest, codes, command_line
 
 EVERYTHING = ["--responses", "3k", "--names", 500, "--cname", "30%", "--negative", "10%",
               "--dnssec", "30%", "--ecs", "20%", "--flood", "5%"]
@@ -55,6 +55,10 @@ class GenerateTest(ProgramTest):
         output = self.report("generate", "-o", "a.dnstap.zst", "--responses", 10)["output"]
         self.assertEqual(output["format"], "dnstap")
         self.assertEqual(output["file_bytes"], (self.folder / "a.dnstap.zst").stat().st_size)
+
+    def test_a_misspelt_extension_draws_a_warning(self):
+        for name, expected in ("a.dnstap.zstd", ["unknown_extension"]), ("plain.zst", []):
+            self.assertEqual(codes(self.report("generate", "-o", name, "--responses", 1)), expected)
 
     def test_wrong_options_and_a_full_disk_leave_no_file(self):
         for options in ["--zipf", 11], ["--names", 0], ["--cname", "60%", "--negative", "60%"]:

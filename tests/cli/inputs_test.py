@@ -13,7 +13,8 @@ import sys
 import time
 import unittest
 
-from support.program import CAPTURE, SANITIZED, TESTDATA, TIMEOUT_SECONDS, ProgramTest, command_line
+from support.program import (CAPTURE, SANITIZED, TESTDATA, TIMEOUT_SECONDS, ProgramTest, codes,
+                             command_line)
 
 START = 1_700_000_000
 PCAP_HEADER = struct.pack("<IHHQII", 0xA1B2C3D4, 2, 4, 0, 262144, 101)
@@ -48,10 +49,6 @@ def capture(numbers):
 
 def compressed(data, *command):
     return subprocess.run([*command, "-c"], input=data, capture_output=True, check=True).stdout
-
-
-def codes(report):
-    return [warning["code"] for warning in report["warnings"]]
 
 
 class InputTest(ProgramTest):

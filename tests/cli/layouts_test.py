@@ -4,7 +4,7 @@ import csv
 import statistics
 import unittest
 
-from support.program import CAPTURE, ProgramTest
+from support.program import CAPTURE, ProgramTest, codes
 
 LADDER = ["baseline", "boxed-slices", "merged-sections", "elided-owners", "boxed-variants",
           "wire-records", "packed"]
@@ -51,7 +51,7 @@ class LayoutsTest(ProgramTest):
     def test_entries_limits_a_capture_and_few_draw_a_warning(self):
         report = self.report("layouts", CAPTURE, "--layout", "packed", "--entries", 100, *QUICK)
         self.assertEqual(report["layouts"][0]["entries"], 100)
-        self.assertIn("few_entries", [warning["code"] for warning in report["warnings"]])
+        self.assertIn("few_entries", codes(report))
 
     def test_a_capture_with_nothing_to_store_fails_by_name(self):
         self.run_program("generate", "-o", "zero.pcap", "--responses", 10, "--ttl", 0)

@@ -12,13 +12,9 @@ import threading
 import time
 import unittest
 
-from support.program import CAPTURE, SANITIZED, ProgramTest, command_line
+from support.program import CAPTURE, SANITIZED, ProgramTest, command_line, limited
 
 COMMANDS = ["inspect", "replay", "size", "layouts", "compare", "fleet", "generate", "convert"]
-
-
-def limited(kind, size):
-    return lambda: resource.setrlimit(kind, (size, size))
 
 
 class Usage(ProgramTest):

@@ -2,13 +2,9 @@
 
 import unittest
 
-from support.program import CAPTURE, TESTDATA, ProgramTest
+from support.program import CAPTURE, TESTDATA, ProgramTest, codes
 
 ECS_CAPTURE = TESTDATA / "unbound-ecs.dnstap.zst"
-
-
-def codes(report):
-    return {warning["code"] for warning in report["warnings"]}
 
 
 class ReplayTest(ProgramTest):

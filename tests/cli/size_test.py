@@ -4,14 +4,10 @@ import csv
 import subprocess
 import unittest
 
-from support.program import CAPTURE, SANITIZED, TESTDATA, ProgramTest
+from support.program import CAPTURE, SANITIZED, TESTDATA, ProgramTest, codes
 
 POLICIES = "lru,fifo,clock,sieve,s3fifo,arc,tinylfu,random,refuse"
 VARIANTS_DIFFER_BY = {"s3fifo": 0.05, "tinylfu": 0.08}
-
-
-def codes(report):
-    return {warning["code"] for warning in report["warnings"]}
 
 
 class SizeTest(ProgramTest):
@@ -97,9 +93,9 @@ class SizeTest(ProgramTest):
 
     def test_a_short_capture_and_a_small_sample_draw_warnings(self):
         self.output("generate", "-o", "t.pcap", "--responses", "5k", "--ttl", "1h")
-        self.assertLessEqual({"short_capture", "cache_still_filling", "small_sample"},
-                             codes(self.report("size", "t.pcap", "--sample", "10%",
-                                               "--capacity", "1M")))
+        report = self.report("size", "t.pcap", "--sample", "10%", "--capacity", "1M")
+        for code in "short_capture", "cache_still_filling", "small_sample":
+            self.assertIn(code, codes(report))
 
 
 if __name__ == "__main__":

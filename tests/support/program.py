@@ -2,9 +2,11 @@
 
 import json
 import os
+import resource
 import subprocess
 import tempfile
 import unittest
+from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
@@ -18,6 +20,15 @@ TIMEOUT_SECONDS = 600
 
 def command_line(*arguments: object) -> list[str]:
     return [str(word) for word in (PROGRAM, *arguments)]
+
+
+def codes(report: Any) -> list[str]:
+    return [warning["code"] for warning in report["warnings"]]
+
+
+def limited(kind: int, size: int) -> Callable[[], None]:
+    """A `preexec_fn` that sets one resource limit."""
+    return lambda: resource.setrlimit(kind, (size, size))
 
 
 class ProgramTest(unittest.TestCase):
