@@ -86,6 +86,15 @@ std::string joined(const std::vector<std::string>& parts, std::string_view separ
   return text;
 }
 
+std::string joined_briefly(std::vector<std::string> parts, std::string_view separator) {
+  constexpr size_t kMostParts = 5;
+  if (const size_t count = parts.size(); count > kMostParts) {
+    parts.resize(kMostParts);
+    parts.push_back(fmt::format("and {} more", count - kMostParts));
+  }
+  return joined(parts, separator);
+}
+
 std::string repeated(std::string_view text, size_t times) {
   std::string result;
   for (size_t i = 0; i < times; ++i) result += text;

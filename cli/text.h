@@ -14,6 +14,8 @@ std::string capitalized(std::string_view text);
 /// `first_seen` as `first seen`. A DNS name stays as it is.
 std::string in_words(std::string key);
 std::string joined(const std::vector<std::string>& parts, std::string_view separator);
+/// The first five of `parts`, and then `and N more`.
+std::string joined_briefly(std::vector<std::string> parts, std::string_view separator);
 std::string repeated(std::string_view text, size_t times);
 
 /// `text` with control codes, direction overrides and invalid UTF-8 spelt out as `\xNN`.

@@ -13,7 +13,6 @@
 namespace dnscachesim::cli {
 namespace {
 
-constexpr uint64_t kMaxJobs = 4096;
 /// The groups of options that the quick form has no use for.
 constexpr std::string_view kTrafficGroups[] = {"Sites", "Input", "Model", "What if"};
 
@@ -108,7 +107,7 @@ class FleetCommand final : public Command {
         .add("--results", results_, types::output_path(),
              "Keep each finished site in this folder, and reuse those that are unchanged")
         .value_name("DIR");
-    options.add("--jobs", jobs_, types::count(1, kMaxJobs),
+    options.add("--jobs", jobs_, types::jobs(),
                 "Sites to replay at once (default: one for each core)");
     options.repeated("--site", only_sites_, types::text("NAME"), "Take only this site's row");
     options.flag("--check", check_, "Check the rows and list each site's status, replaying none");

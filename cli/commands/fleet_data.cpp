@@ -14,7 +14,6 @@ using replay::Projection;
 using replay::Reinvestment;
 
 constexpr double kGigabyte = 1e9;
-constexpr size_t kSitesToName = 5;
 
 void put_projection(Value& data, const Projection& projection, const FleetTerms& terms) {
   const double saved = projection.allocated.saved();
@@ -127,11 +126,7 @@ void warn_by_kind(Report& report, const std::vector<Site>& sites) {
   }
   for (auto& [code, kind] : kinds) {
     auto& [message, others] = kind;
-    if (const size_t count = others.size(); count > kSitesToName) {
-      others.resize(kSitesToName);
-      others.push_back(fmt::format("and {} more", count - kSitesToName));
-    }
-    if (!others.empty()) message += fmt::format(" (Likewise {}.)", joined(others, ", "));
+    if (!others.empty()) message += fmt::format(" (Likewise {}.)", joined_briefly(others, ", "));
     report.warn({code, message});
   }
 }
@@ -165,11 +160,7 @@ class FleetTotals {
           result.grown->why_too_short, data["reinvestment"]);
     }
     Value& warnings = data["warnings"] = Value::list();
-    for (const Warning& warning : result.warnings) {
-      Value& item = warnings.append();
-      item["code"] = warning.code;
-      item["message"] = warning.message;
-    }
+    for (const Warning& warning : result.warnings) warnings.append(warning_data(warning));
   }
 
   void put(Report& report, size_t listed) const {

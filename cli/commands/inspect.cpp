@@ -49,10 +49,9 @@ class InspectCommand final : public Command {
     return {"inspect",
             "Show what a capture or query log holds",
             "Reports the time span and rate, the sides and servers, query types, response codes, "
-            "TTLs, sizes and the most "
-            "frequent questions, with what was skipped and why. It succeeds on any input whose "
-            "format it knows, so it is the "
-            "place to start when a replay finds less than you expect.",
+            "TTLs, sizes and the most frequent questions, with what was skipped and why. It "
+            "succeeds on any input whose format it knows, so it is the place to start when a "
+            "replay finds less than you expect.",
             {{"Check a capture before replaying it", "capture.pcap"},
              {"List the first hundred lookups", "capture.pcap --dump --limit 100"}}};
   }
@@ -60,8 +59,7 @@ class InspectCommand final : public Command {
   void declare(Options& options) override {
     options.flag("--dump", dump_,
                  "Print a tab-separated line for each lookup in place of the report: time, client, "
-                 "server, transport, name, "
-                 "class, type, rcode, flags, answers, least TTL, size");
+                 "server, transport, name, class, type, rcode, flags, answers, least TTL, size");
     input_.declare(options);
   }
 

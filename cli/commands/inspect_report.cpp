@@ -160,9 +160,8 @@ void report_inspection(const replay::TrafficSummary& summary,
   if (!responses.questions.is_exact()) {
     report.warn({"approximate_counts",
                  fmt::format("there are over {} distinct questions, so their counts are estimated "
-                             "from a sample, and the top "
-                             "questions may lack one that grew popular late; --limit or --until "
-                             "gives exact figures for a part",
+                             "from a sample, and the top questions may lack one that grew popular "
+                             "late; --limit or --until gives exact figures for a part",
                              show(replay::QuestionCounts::kDefaultCapacity, Unit::kCount))});
   }
 

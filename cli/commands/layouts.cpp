@@ -53,7 +53,7 @@ class LayoutsCommand final : public Command {
   }
 
   void run(Session& session) override {
-    choose_layouts();
+    study_.layouts = study_.layouts.empty() ? layout_names() : without_repeats(study_.layouts);
     Report& report = session.report();
     const std::unique_ptr<replay::AnswerSet> answers =
         input_.has_input() ? read_answers(session)
@@ -93,14 +93,6 @@ class LayoutsCommand final : public Command {
                  fmt::format("with only {} entries, resident bytes are swollen by part-used pages "
                              "and lookups never leave the processor's cache; allocated bytes hold",
                              show(answers.size(), Unit::kCount))});
-  }
-
-  void choose_layouts() {
-    std::vector<std::string> chosen;
-    for (const std::string& name : study_.layouts) {
-      if (std::ranges::find(chosen, name) == chosen.end()) chosen.push_back(name);
-    }
-    study_.layouts = chosen.empty() ? layout_names() : chosen;
   }
 
   void record_settings(Value& settings) const {

@@ -57,9 +57,8 @@ replay::ChosenProfile parse_resolver(std::string_view text) {
 template <typename Rows>
 std::vector<std::string> names_in(const Rows& rows) {
   std::vector<std::string> names;
-  for (const auto& row : rows) {
-    if (names.empty() || names.back() != row.name) names.emplace_back(row.name);
-  }
+  names.reserve(rows.size());
+  for (const auto& row : rows) names.emplace_back(row.name);
   return names;
 }
 
@@ -77,7 +76,7 @@ void ModelFlags::declare(Options& options) {
   options.group("Model");
   options.add(
       "--resolver", resolver_,
-      Type<replay::ChosenProfile>{{"NAME[@VERSION]", names_in(replay::profiles())}, parse_resolver},
+      Type<replay::ChosenProfile>{{"NAME[@VERSION]", replay::profile_names()}, parse_resolver},
       "Follow a real resolver's rules (default: a generic model)");
   options.add("--warmup", warmup_, types::duration(),
               "Leave this much of the start out of the rates (default: 0)");

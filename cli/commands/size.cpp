@@ -9,15 +9,6 @@
 namespace dnscachesim::cli {
 namespace {
 
-template <typename T>
-std::vector<T> without_repeats(const std::vector<T>& items) {
-  std::vector<T> kept;
-  for (const T& item : items) {
-    if (std::ranges::find(kept, item) == kept.end()) kept.push_back(item);
-  }
-  return kept;
-}
-
 // From `SETTING=A,B,...`.
 std::vector<replay::Variant> variants_of(const ModelFlags& base, std::string_view text) {
   ModelFlags flags = base;
@@ -83,8 +74,7 @@ class SizeCommand final : public Command {
                 "Simulate only this share of the keys, and estimate the error (default: 100%)");
     options.add("--vary", vary_, types::text("SETTING=A,B,..."),
                 "Compare values of one of the what-if flags");
-    options.add("--jobs", jobs_, types::count(1, 4096),
-                "Runs at a time (default: one for each core)");
+    options.add("--jobs", jobs_, types::jobs(), "Runs at a time (default: one for each core)");
     model_.declare(options);
   }
 
@@ -124,7 +114,7 @@ class SizeCommand final : public Command {
     options.limits = without_repeats(sweeps_bytes ? memories_ : capacities_);
     options.target = target_;
     options.sample = sample_;
-    options.jobs = jobs_.value_or(replay::default_jobs());
+    options.jobs = jobs_;
     options.history_limit = model_.history_limit();
     options.traffic = input_.resolve(session);
     return options;
@@ -152,7 +142,7 @@ class SizeCommand final : public Command {
   std::optional<double> target_;
   double sample_ = 1;
   std::optional<std::string> vary_;
-  std::optional<unsigned> jobs_;
+  unsigned jobs_ = replay::default_jobs();
 };
 
 }  // namespace

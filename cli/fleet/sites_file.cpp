@@ -22,7 +22,6 @@ namespace fs = std::filesystem;
 
 constexpr uint64_t kUnlimited = cache::Capacity::kUnlimited;
 constexpr size_t kLargestFile = 16 << 20;
-constexpr size_t kFaultsToName = 5;
 constexpr std::string_view kSeparators = ",;\t|";
 constexpr std::string_view kRequired[] = {"site", "instances", "capacity", "input"};
 constexpr std::string_view kOptional[] = {"overhead", "occupancy"};
@@ -191,11 +190,7 @@ void read_rows(const std::string& path, SitesFile& file) {
       faults.push_back(fmt::format("line {}: {}", row.line, error.what()));
     }
   }
-  if (const size_t count = faults.size(); count > kFaultsToName) {
-    faults.resize(kFaultsToName);
-    faults.push_back(fmt::format("and {} more", count - kFaultsToName));
-  }
-  if (!faults.empty()) throw std::runtime_error(joined(faults, "; "));
+  if (!faults.empty()) throw std::runtime_error(joined_briefly(faults, "; "));
   if (file.rows.empty()) throw std::runtime_error("it lists no sites");
   if (!reader.ignored_columns.empty()) {
     file.warnings.push_back(

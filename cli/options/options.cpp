@@ -28,6 +28,10 @@ Type<uint64_t> count(uint64_t least, uint64_t most) {
   return {{"N"}, [=](std::string_view text) { return within(parse_count(text), least, most); }};
 }
 
+Type<uint64_t> jobs() {
+  return count(1, 4096);
+}
+
 Type<uint64_t> bytes(uint64_t least) {
   return {{"BYTES"},
           [=](std::string_view text) { return within(parse_bytes(text), least, UINT64_MAX); }};

@@ -29,6 +29,8 @@ struct Type {
 namespace types {
 
 Type<uint64_t> count(uint64_t least = 0, uint64_t most = std::numeric_limits<uint64_t>::max());
+/// A number of threads.
+Type<uint64_t> jobs();
 Type<uint64_t> bytes(uint64_t least = 0);
 Type<uint32_t> duration();
 Type<double> share();

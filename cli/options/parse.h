@@ -2,6 +2,7 @@
 // that it expects; the caller adds where the text came from.
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 #include <string>
 #include <string_view>
@@ -26,5 +27,15 @@ std::string parse_choice(std::string_view text, const std::vector<std::string>& 
 
 /// The items between commas, without the spaces around them. None may be empty.
 std::vector<std::string> split_list(std::string_view text);
+
+/// The first of each item, in order.
+template <typename T>
+std::vector<T> without_repeats(const std::vector<T>& items) {
+  std::vector<T> kept;
+  for (const T& item : items) {
+    if (std::ranges::find(kept, item) == kept.end()) kept.push_back(item);
+  }
+  return kept;
+}
 
 }  // namespace dnscachesim::cli

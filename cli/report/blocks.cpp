@@ -53,12 +53,9 @@ Table::Table(std::string heading, const Value& items, std::vector<Field> fields)
   }
 }
 
-Table::Row& Table::add_row(const Value& item, const Value& outer) {
+Table::Row& Table::add_row(const Value& item) {
   Row& row = rows.emplace_back();
-  for (const Field& column : columns) {
-    const Value& cell = item.at(column.key);
-    row.cells.push_back(cell.is_null() ? outer.at(column.key) : cell);
-  }
+  for (const Field& column : columns) row.cells.push_back(item.at(column.key));
   return row;
 }
 

@@ -61,8 +61,7 @@ struct Table {
   /// member's key in the first column.
   Table(std::string heading, const Value& items, std::vector<Field> fields);
 
-  /// A column that `item` lacks is taken from `outer`, as a point's policy is from its curve.
-  Row& add_row(const Value& item, const Value& outer = {});
+  Row& add_row(const Value& item);
 
   std::string title;
   std::vector<Field> columns;

@@ -6,6 +6,13 @@ std::string_view program_version() {
   return DNSCACHESIM_VERSION;
 }
 
+Value warning_data(const Warning& warning) {
+  Value item;
+  item["code"] = warning.code;
+  item["message"] = warning.message;
+  return item;
+}
+
 Report::Report(std::string_view command) {
   data_["schema"] = kSchema;
   data_["version"] = program_version();
@@ -16,9 +23,7 @@ Report::Report(std::string_view command) {
 }
 
 void Report::warn(const Warning& warning) {
-  Value item;
-  item["code"] = warning.code;
-  item["message"] = warning.message;
+  Value item = warning_data(warning);
   for (const auto& [key, earlier] : data_.at("warnings").members()) {
     if (earlier == item) return;
   }

@@ -12,6 +12,9 @@ constexpr uint64_t kSchema = 1;
 
 std::string_view program_version();
 
+/// An item of a `warnings` list.
+Value warning_data(const Warning& warning);
+
 /// Where a block appears.
 enum class Shown : uint8_t {
   kAlways,
@@ -43,6 +46,7 @@ class Report {
   void mark_partial();
   bool partial() const { return data_.at("partial").is_true(); }
 
+  /// A block with nothing in it is left out.
   void add(Headline block, Shown shown = Shown::kAlways);
   void add(Note block, Shown shown = Shown::kAlways);
   void add(Listing block, Shown shown = Shown::kAlways);
@@ -50,7 +54,6 @@ class Report {
   void add(Table block, Shown shown = Shown::kAlways);
   void add(LineChart block, Shown shown = Shown::kAlways);
   void add(BarChart block, Shown shown = Shown::kAlways);
-  /// Blocks with nothing in them are left out.
   const std::vector<Block>& blocks() const { return blocks_; }
 
   /// Makes this table the CSV, with keys for headings and values in base units. Without one, the

@@ -12,7 +12,6 @@ constexpr std::string_view kContentType = "protobuf:dnstap.Dnstap";
 constexpr uint32_t kStartFrame = 2, kStopFrame = 3, kContentTypeField = 1;
 constexpr size_t kLengthSize = 4;
 constexpr size_t kMaxFrameOverhead = 128;
-constexpr int64_t kNanosPerSecond = 1'000'000'000;
 
 enum class EnvelopeTag : protozero::pbf_tag_type { kMessage = 14, kType = 15 };
 constexpr int32_t kMessageEnvelope = 1;

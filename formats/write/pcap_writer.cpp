@@ -4,6 +4,7 @@
 
 #include "formats/write/event_writer.h"
 #include "formats/write/frame_builder.h"
+#include "formats/write/little_endian.h"
 
 namespace dnscachesim::formats {
 namespace {
@@ -11,17 +12,11 @@ namespace {
 constexpr uint32_t kNanosecondMagic = 0xA1B23C4D, kVersion2Dot4 = 0x00040002;
 constexpr uint32_t kSnapLength = 262144, kEthernet = 1;
 constexpr size_t kFileHeaderSize = 24, kRecordHeaderSize = 16;
-constexpr int64_t kNanosPerSecond = 1'000'000'000;
 
 constexpr uint16_t kDnsPort = 53, kHttpsPort = 443, kDnsOverTlsPort = 853;
 constexpr uint16_t kFirstDynamicPort = 49152;
 constexpr size_t kMaxSegmentPayload = 1440;
 constexpr size_t kOpenConnections = 4096;
-
-uint8_t* put_le32(uint8_t* out, uint32_t value) {
-  for (int shift = 0; shift < 32; shift += 8) *out++ = static_cast<uint8_t>(value >> shift);
-  return out;
-}
 
 FramePath path_to_server(const Event& event) {
   const uint16_t port = event.server_port;
@@ -36,7 +31,7 @@ class PcapWriter final : public EventWriter {
   explicit PcapWriter(ByteSink& sink) : sink_(sink), connections_(kOpenConnections) {
     uint8_t* out = sink_.room_for(kFileHeaderSize);
     for (const uint32_t word : {kNanosecondMagic, kVersion2Dot4, 0U, 0U, kSnapLength, kEthernet}) {
-      out = put_le32(out, word);
+      out = put_little_endian(out, word);
     }
     sink_.commit(out);
   }
@@ -122,9 +117,9 @@ class PcapWriter final : public EventWriter {
   void end_packet(uint8_t* frame, const uint8_t* end) {
     const auto size = static_cast<uint32_t>(end - frame);
     uint8_t* out = frame - kRecordHeaderSize;
-    out = put_le32(out, static_cast<uint32_t>(time_ns_ / kNanosPerSecond));
-    out = put_le32(out, static_cast<uint32_t>(time_ns_ % kNanosPerSecond));
-    put_le32(put_le32(out, size), size);
+    out = put_little_endian(out, static_cast<uint32_t>(time_ns_ / kNanosPerSecond));
+    out = put_little_endian(out, static_cast<uint32_t>(time_ns_ % kNanosPerSecond));
+    put_little_endian(put_little_endian(out, size), size);
     sink_.commit(end);
   }
 

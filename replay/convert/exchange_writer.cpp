@@ -1,5 +1,5 @@
-#include "cache/wire/message_builder.h"
 #include "replay/convert/lookup_writer.h"
+#include "replay/workload/query_for.h"
 
 namespace dnscachesim::replay {
 namespace {
@@ -41,29 +41,14 @@ class ExchangeWriter final : public formats::EventWriter {
     Event response = event;
     if (writes_packets_) fit_for_packets(response);
     Event query = response;
-    if (query.message.parse(query_for(response.message)) == wire::ParseError::kNone) {
-      writer_->write(query);
-    }
+    const Bytes asked = query_for(response.message, SubnetScope::kCleared, builder_);
+    if (query.message.parse(asked) == wire::ParseError::kNone) writer_->write(query);
     writer_->write(response);
   }
 
   void finish() override { writer_->finish(); }
 
  private:
-  // A response echoes all that matters of its query.
-  Bytes query_for(const wire::Message& response) {
-    constexpr uint16_t kEchoed = wire::flag::kRecursionDesired | wire::flag::kCheckingDisabled;
-    builder_.begin(response.id(), response.flags() & kEchoed);
-    builder_.add_question(response.qname(), response.qtype(), response.qclass());
-    if (response.has_edns()) builder_.add_opt(response.udp_size(), response.dnssec_ok());
-    if (std::optional<wire::ClientSubnet> subnet = response.client_subnet()) {
-      subnet->scope_prefix = 0;
-      std::array<uint8_t, wire::ClientSubnet::kMaxOptionSize> option{};
-      builder_.add_option(wire::option::kClientSubnet, subnet->write(option.data()));
-    }
-    return builder_.bytes();
-  }
-
   bool writes_packets_;
   std::unique_ptr<formats::EventWriter> writer_;
   wire::MessageBuilder builder_;

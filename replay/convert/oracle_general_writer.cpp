@@ -5,10 +5,13 @@
 #include <deque>
 
 #include "cache/rules.h"
+#include "formats/write/little_endian.h"
 #include "replay/convert/lookup_writer.h"
 
 namespace dnscachesim::replay {
 namespace {
+
+using formats::put_little_endian;
 
 constexpr size_t kRecordSize = 24;
 constexpr int64_t kNeverAgain = -1;
@@ -20,14 +23,6 @@ struct Request {
   uint32_t second = 0;
   uint32_t size = 0;
 };
-
-template <typename Integer>
-uint8_t* put_little_endian(uint8_t* out, Integer value) {
-  for (size_t i = 0; i < sizeof value; ++i) {
-    *out++ = static_cast<uint8_t>(static_cast<uint64_t>(value) >> (8 * i));
-  }
-  return out;
-}
 
 class OracleGeneralWriter final : public formats::EventWriter {
  public:

@@ -5,6 +5,7 @@
 #include <stdexcept>
 
 #include "cache/rules.h"
+#include "replay/workload/query_for.h"
 
 namespace dnscachesim::replay {
 namespace {
@@ -23,19 +24,7 @@ void insert(cache::Cache& cache, const StorableAnswer& storable) {
               cache.find(key));
 }
 
-// The query that `response` answers. Its client subnet keeps the scope, and so names the entry.
-Bytes query_for(const wire::Message& response, wire::MessageBuilder& builder) {
-  using namespace wire::flag;
-  builder.begin(response.id(), response.flags() & (kRecursionDesired | kCheckingDisabled));
-  builder.add_question(response.qname(), response.qtype(), response.qclass());
-  if (response.has_edns()) builder.add_opt(response.udp_size(), response.dnssec_ok());
-  if (const auto subnet = response.client_subnet()) {
-    std::array<uint8_t, wire::ClientSubnet::kMaxOptionSize> data{};
-    builder.add_option(wire::option::kClientSubnet, subnet->write(data.data()));
-  }
-  return builder.bytes();
-}
-
+// The scope of the query's client subnet names the entry.
 void look_up(cache::Cache& cache, Bytes query, cache::ResponseWriter& writer) {
   const wire::Message message = parse_trusted(query);
   cache::SubnetTag tag;
@@ -110,7 +99,7 @@ LookupTimes time_lookups(cache::Cache& cache, AnswerSet& answers, uint64_t looku
   while (times.size() < lookups) {
     for (std::string& query : queries) {
       const Bytes response = answers.response(random.next() % answers.size());
-      query = as_text(query_for(parse_trusted(response), builder));
+      query = as_text(query_for(parse_trusted(response), SubnetScope::kKept, builder));
     }
     for (const std::string& query : queries) {
       times.push_back(time_of(wall_time, [&] { look_up(cache, as_bytes(query), writer); }));

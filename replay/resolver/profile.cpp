@@ -1,11 +1,11 @@
 #include "replay/resolver/profile.h"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <charconv>
 #include <stdexcept>
-#include <utility>
 
 namespace dnscachesim::replay {
 namespace {
@@ -30,17 +30,15 @@ bool same_series(std::vector<unsigned> a, std::vector<unsigned> b) {
   return a == b;
 }
 
-std::string known_names() {
-  std::string names;
-  std::string_view last;
+}  // namespace
+
+std::vector<std::string> profile_names() {
+  std::vector<std::string> names;
   for (const Profile& row : profiles()) {
-    if (std::exchange(last, row.name) != row.name)
-      names.append(names.empty() ? "" : ", ").append(row.name);
+    if (names.empty() || names.back() != row.name) names.emplace_back(row.name);
   }
   return names;
 }
-
-}  // namespace
 
 ChosenProfile choose_profile(std::string_view name_and_version) {
   const size_t at = name_and_version.find('@');
@@ -55,8 +53,8 @@ ChosenProfile choose_profile(std::string_view name_and_version) {
       chosen = &row;
   }
   if (chosen == nullptr) {
-    throw std::invalid_argument(
-        fmt::format("no resolver is called '{}'; choose from {}", name, known_names()));
+    throw std::invalid_argument(fmt::format("no resolver is called '{}'; choose from {}", name,
+                                            fmt::join(profile_names(), ", ")));
   }
   const bool was_checked = !chosen->checked_version.empty();
   if (!has_version)

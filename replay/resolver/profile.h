@@ -35,6 +35,8 @@ struct Profile {
 };
 
 std::span<const Profile> profiles();
+/// Each name once.
+std::vector<std::string> profile_names();
 
 struct ChosenProfile {
   const Profile* profile = nullptr;

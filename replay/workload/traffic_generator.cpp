@@ -7,7 +7,6 @@ namespace dnscachesim::replay {
 namespace {
 
 constexpr int64_t kStartSeconds = 1'700'000'000;
-constexpr double kNanosPerSecond = 1e9;
 constexpr double kLatencyNanos = 100'000;
 
 constexpr uint32_t kServer = 0xC0000235;         // 192.0.2.53
@@ -82,9 +81,9 @@ void TrafficGenerator::add_exchange(formats::Batch& batch) {
     put_be32(asked.subnet->address.data(), subnet);
   }
 
-  const double gap = kNanosPerSecond / settings_.rate;
+  const double gap = formats::kNanosPerSecond / settings_.rate;
   formats::Event event{
-      .time_ns = kStartSeconds * static_cast<int64_t>(kNanosPerSecond) +
+      .time_ns = kStartSeconds * formats::kNanosPerSecond +
                  static_cast<int64_t>(static_cast<double>(responses_made_) * gap),
       .client = ipv4(subnet + 1 + client % kClientsPerSubnet),
       .server = ipv4(kServer),
