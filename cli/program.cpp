@@ -76,6 +76,8 @@ ExitCode dispatch(Arguments arguments) {
     if (!rest.empty()) return print_help(*find_command(rest.front()));
     return print(program_help(Terminal::of(STDOUT_FILENO)));
   }
+  if (first.starts_with('-'))
+    throw UsageError(fmt::format("give a command before {} (see dnscachesim --help)", first));
   return run_command(*find_command(first), rest);
 }
 

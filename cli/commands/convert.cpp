@@ -82,10 +82,9 @@ class ConvertCommand final : public Command {
     output["sampled_out"] = result.sampled_out;
     output["not_anonymized"] = result.not_anonymized;
     report.add(Headline{fmt::format(
-        "Wrote {} of {} lookups to {} ({}, {}{}).", show(output.at("lookups"), Unit::kCount),
-        show(report.data().at("input").at("lookups"), Unit::kCount), path_,
-        output.at("format").text(), settings_.key_file ? "anonymized, " : "",
-        show(output.at("file_bytes"), Unit::kBytes))});
+        "Wrote {} of {} to {} ({}, {}{}).", show(output.at("lookups"), Unit::kCount),
+        counted(report.data().at("input.lookups"), "lookup"), path_, output.at("format").text(),
+        settings_.key_file ? "anonymized, " : "", show(output.at("file_bytes"), Unit::kBytes))});
     report.add(input_facts(report), Shown::kInDetail);
   }
 

@@ -124,10 +124,8 @@ class FleetCommand final : public Command {
   }
 
   void run_quick(Session& session, const replay::SiteOptions& options) const {
-    for (const Option& option : session.options().all()) {
-      if (!option.given.empty() && std::ranges::count(kTrafficGroups, option.group) > 0)
-        throw UsageError(option.name + " needs a CSV of SITES: --entries replays no traffic");
-    }
+    for (const std::string_view group : kTrafficGroups)
+      session.options().refuse_group(group, "needs a CSV of SITES: --entries replays no traffic");
     StandardMixCosts mix(options.policy);
     const auto per_entry = [&](const replay::Footprint& side) -> SideMemory {
       if (side.layout == nullptr) return {side.name, "stated", side.per_entry};

@@ -13,10 +13,6 @@ namespace {
 constexpr size_t kRowsInBrief = 10;
 constexpr size_t kBarsInChart = 30;
 
-std::string counted(const Value& number, std::string_view noun) {
-  return fmt::format("{} {}{}", show(number), noun, number.number() == 1 ? "" : "s");
-}
-
 std::string amount(const Value& bytes) {
   return show(std::abs(bytes.number()), Unit::kDecimalBytes);
 }

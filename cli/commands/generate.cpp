@@ -101,10 +101,10 @@ class GenerateCommand final : public Command {
     output["queries"] = settings_.with_queries ? settings_.responses : 0;
     output["responses"] = settings_.responses;
     output["span_seconds"] = static_cast<double>(settings_.responses) / settings_.rate;
-    report.add(Headline{fmt::format(
-        "Wrote {} responses over {} to {} ({}, {}).", show(output.at("responses"), Unit::kCount),
-        show(output.at("span_seconds"), Unit::kSeconds), path_, output.at("format").text(),
-        show(output.at("file_bytes"), Unit::kBytes))});
+    report.add(Headline{
+        fmt::format("Wrote {} over {} to {} ({}, {}).", counted(output.at("responses"), "response"),
+                    show(output.at("span_seconds"), Unit::kSeconds), path_,
+                    output.at("format").text(), show(output.at("file_bytes"), Unit::kBytes))});
   }
 
  private:

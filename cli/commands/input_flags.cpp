@@ -78,7 +78,7 @@ void InputFlags::declare_reading(Options& options) {
   options
       .list("--port", ports_, types::count(1, UINT16_MAX),
             "Ports that the server listens on (default: 53)")
-      .value_name("PORT");
+      .value_name("PORT,...");
   options.list("--server", traffic_.servers, address_type(),
                "Replay only these servers' responses (default: the client side, as detected)");
   options.add("--filter", traffic_.read.filter, filter_type(),

@@ -90,12 +90,10 @@ void fill_lookups(const replay::LookupCensus& census, Value& demand) {
 
 Headline headline(const replay::TrafficSummary& summary, const Value& data) {
   if (summary.lookups == 0) return {summary.why_empty + "."};
-  const Value& distinct = data.at("demand.distinct_questions");
-  return {
-      fmt::format("{} {} of {} distinct {} in {}, on the {} side.",
-                  show(summary.lookups, Unit::kCount), summary.lookups == 1 ? "lookup" : "lookups",
-                  show(distinct, Unit::kCount), distinct.count() == 1 ? "question" : "questions",
-                  show(summary.span_seconds, Unit::kSeconds), formats::side_name(summary.side))};
+  return {fmt::format("{} of {} in {}, on the {} side.", counted(summary.lookups, "lookup"),
+                      counted(data.at("demand.distinct_questions"), "distinct question"),
+                      show(summary.span_seconds, Unit::kSeconds),
+                      formats::side_name(summary.side))};
 }
 
 // The largest few of `counts`, which are in order, and the rest as one.

@@ -53,15 +53,16 @@ class LayoutsCommand final : public Command {
   }
 
   void run(Session& session) override {
+    if (!input_.has_input()) session.options().refuse_group("Input", "needs an INPUT");
     study_.layouts = study_.layouts.empty() ? layout_names() : without_repeats(study_.layouts);
     Report& report = session.report();
     const std::unique_ptr<replay::AnswerSet> answers =
         input_.has_input() ? read_answers(session)
                            : replay::standard_mix(entries_.value_or(kDefaultEntries), study_.seed);
-    describe_answers(*answers, report);
     study_.repeats = repeats_.value_or(default_repeats(answers->size()));
     record_settings(report["settings"]);
     const std::vector<replay::LayoutFigures> layouts = measure(*answers);
+    describe_answers(*answers, report);
     record_layouts(layouts, fleet_entries_, report);
     if (layouts.empty()) return;
     if (!stop_flag()) record_resolvers(modelled_footprints(*answers), report);
@@ -87,12 +88,13 @@ class LayoutsCommand final : public Command {
     Value& input = report["input"];
     input["workload"] = input_.has_input() ? "distinct answers" : "standard mix";
     input["entries"] = answers.size();
-    input["digest"] = fmt::format("{:016x}", answers.digest());
+    // It takes a pass over all of the answers, and nothing compares a partial result.
+    input["digest"] = stop_flag() ? Value() : Value(fmt::format("{:016x}", answers.digest()));
     if (answers.size() >= kFewEntries) return;
     report.warn({"few_entries",
-                 fmt::format("with only {} entries, resident bytes are swollen by part-used pages "
+                 fmt::format("with only {}, resident bytes are swollen by part-used pages "
                              "and lookups never leave the processor's cache; allocated bytes hold",
-                             show(answers.size(), Unit::kCount))});
+                             counted(answers.size(), "entry", "entries"))});
   }
 
   void record_settings(Value& settings) const {

@@ -78,7 +78,7 @@ Value lifetimes_data(const std::vector<replay::LifetimeHistogram::Band>& bands) 
 }
 
 std::string entries_text(const Value& count) {
-  return show(count, Unit::kCount) + (count.count() == 1 ? " entry" : " entries");
+  return counted(count, "entry", "entries");
 }
 
 void add_timeline_charts(Report& report, const Value& timeline, Shown hit_rate_shown) {

@@ -1,4 +1,6 @@
 // The JSON of `replay`.
+#include <cmath>
+
 #include "cli/commands/outcome_data.h"
 #include "cli/commands/replay_report.h"
 
@@ -26,25 +28,30 @@ Value by_type_data(const Outcome& outcome) {
   return data;
 }
 
+// Not a number, and so null in the report, for an empty cache.
+double per_entry(const cache::MemoryUsage& usage, uint64_t bytes) {
+  return usage.entries == 0 ? std::nan("") : usage.per_entry(bytes);
+}
+
 void put_memory(Value& memory, const cache::MemoryUsage& usage) {
   memory["entries"] = usage.entries;
   memory["payload_bytes"] = usage.payload_bytes;
   memory["requested_bytes"] = usage.requested_bytes;
   memory["allocated_bytes"] = usage.allocated_bytes;
   memory["resident_bytes"] = usage.resident_bytes;
-  memory["bytes_per_entry"] = usage.per_entry(usage.allocated_bytes);
-  memory["payload_bytes_per_entry"] = usage.per_entry(usage.payload_bytes);
-  memory["resident_bytes_per_entry"] = usage.per_entry(usage.resident_bytes);
+  memory["bytes_per_entry"] = per_entry(usage, usage.allocated_bytes);
+  memory["payload_bytes_per_entry"] = per_entry(usage, usage.payload_bytes);
+  memory["resident_bytes_per_entry"] = per_entry(usage, usage.resident_bytes);
   for (const auto& [part, bytes] : usage.breakdown.parts()) {
     memory["breakdown"][part] = bytes;
-    memory["breakdown_per_entry"][part] = usage.per_entry(bytes);
+    memory["breakdown_per_entry"][part] = per_entry(usage, bytes);
   }
 }
 
 void put_savings(Value& savings, const cache::MemoryUsage& ours, const cache::MemoryUsage& theirs,
                  std::optional<uint64_t> fleet_entries) {
-  const double before = theirs.per_entry(theirs.allocated_bytes);
-  const double saved = before - ours.per_entry(ours.allocated_bytes);
+  const double before = per_entry(theirs, theirs.allocated_bytes);
+  const double saved = before - per_entry(ours, ours.allocated_bytes);
   savings["against_bytes_per_entry"] = before;
   savings["bytes_per_entry"] = saved;
   savings["share"] = saved / before;
@@ -123,7 +130,7 @@ void put_replay_data(Report& report, const replay::ReplayOptions& options,
   if (fleet_entries) {
     report["projection"]["fleet_entries"] = *fleet_entries;
     report["projection"]["fleet_allocated_bytes"] =
-        result.memory.per_entry(result.memory.allocated_bytes) *
+        per_entry(result.memory, result.memory.allocated_bytes) *
         static_cast<double>(*fleet_entries);
   }
   if (result.reference && options.reference)

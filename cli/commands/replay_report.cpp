@@ -3,6 +3,8 @@
 
 #include <fmt/format.h>
 
+#include <cmath>
+
 #include "cli/commands/outcome_data.h"
 
 namespace dnscachesim::cli {
@@ -11,30 +13,38 @@ namespace {
 constexpr size_t kTypesShown = 5;
 constexpr double kFloodShare = 0.1;  // a domain with this share of the cache unused is worth a line
 
+std::string outcome_text(const Value& data) {
+  const Value& each = data.at("memory.bytes_per_entry");
+  return fmt::format("Hit rate {} over {}; {}{}.", show(data.at("cache.hit_rate"), Unit::kShare),
+                     counted(data.at("cache.lookups"), "lookup"),
+                     entries_text(data.at("memory.entries")),
+                     each.is_null() ? "" : " at " + show(each, Unit::kEntryBytes) + " each");
+}
+
+// Such as `288 TB over 250G entries`.
+std::string fleet_text(const Value& data, const Value& bytes) {
+  return fmt::format("{} over {} entries", show(std::abs(bytes.number()), Unit::kDecimalBytes),
+                     show_brief(data.at("projection.fleet_entries").number(), Unit::kCount));
+}
+
+std::string savings_text(const Value& data) {
+  const double saved = data.at("savings.bytes_per_entry").number();
+  const Value& fleet_bytes = data.at("savings.fleet_bytes");
+  return fmt::format("{} {} {} an entry ({}) against {}{}.", data.at("settings.layout").text(),
+                     saved < 0 ? "costs an extra" : "saves",
+                     show(std::abs(saved), Unit::kEntryBytes),
+                     show(std::abs(data.at("savings.share").number()), Unit::kShare),
+                     data.at("settings.against").text(),
+                     fleet_bytes.is_null() ? "" : ": projected " + fleet_text(data, fleet_bytes));
+}
+
 void add_headlines(Report& report) {
   const Value& data = report.data();
-  report.add(Headline{fmt::format(
-      "Hit rate {} over {} lookups; {} at {} each.", show(data.at("cache.hit_rate"), Unit::kShare),
-      show(data.at("cache.lookups"), Unit::kCount), entries_text(data.at("memory.entries")),
-      show(data.at("memory.bytes_per_entry"), Unit::kEntryBytes))});
-  const Value& savings = data.at("savings");
-  const Value& fleet = data.at("projection");
-  const std::string entries =
-      fleet.is_null() ? "" : show_brief(fleet.at("fleet_entries").number(), Unit::kCount);
-  if (!savings.is_null()) {
-    const std::string projected =
-        fleet.is_null()
-            ? ""
-            : fmt::format(": projected {} over {} entries",
-                          show(savings.at("fleet_bytes"), Unit::kDecimalBytes), entries);
-    report.add(Headline{fmt::format(
-        "{} saves {} an entry ({}) against {}{}.", data.at("settings.layout").text(),
-        show(savings.at("bytes_per_entry"), Unit::kEntryBytes),
-        show(savings.at("share"), Unit::kShare), data.at("settings.against").text(), projected)});
-  } else if (!fleet.is_null()) {
-    report.add(Headline{fmt::format("Projected: {} for {} entries.",
-                                    show(fleet.at("fleet_allocated_bytes"), Unit::kDecimalBytes),
-                                    entries)});
+  report.add(Headline{outcome_text(data)});
+  if (!data.at("savings.share").is_null()) {
+    report.add(Headline{savings_text(data)});
+  } else if (const Value& bytes = data.at("projection.fleet_allocated_bytes"); !bytes.is_null()) {
+    report.add(Headline{fmt::format("Projected: {}.", fleet_text(data, bytes))});
   }
 }
 
@@ -53,7 +63,7 @@ Facts hit_rates_by_type(const Value& cache) {
 Facts bytes_per_entry(const Value& memory) {
   Value parts = Value::object();
   for (const auto& [part, bytes] : memory.at("breakdown_per_entry").members()) {
-    if (bytes.number() > 0) parts[part] = bytes;
+    if (bytes.is_number() && bytes.number() > 0) parts[part] = bytes;
   }
   return Facts::shares("Bytes per entry by part", parts, Unit::kEntryBytes);
 }

@@ -9,8 +9,9 @@
 namespace dnscachesim::cli {
 namespace {
 
-// From `SETTING=A,B,...`.
-std::vector<replay::Variant> variants_of(const ModelFlags& base, std::string_view text) {
+// From `SETTING=A,B,...`. `typed` has the options that were given beside it.
+std::vector<replay::Variant> variants_of(const ModelFlags& base, const Options& typed,
+                                         std::string_view text) try {
   ModelFlags flags = base;
   Options what_ifs;
   flags.declare_what_ifs(what_ifs);
@@ -19,11 +20,13 @@ std::vector<replay::Variant> variants_of(const ModelFlags& base, std::string_vie
 
   const size_t equals = text.find('=');
   if (equals == std::string_view::npos)
-    throw UsageError(fmt::format("--vary: '{}' is not SETTING=A,B,...", text));
+    throw UsageError(fmt::format("'{}' is not SETTING=A,B,...", text));
   std::string name(text.substr(0, equals));
   std::ranges::replace(name, '_', '-');
   const std::string setting =
       parse_choice(name.starts_with("--") ? name.substr(2) : name, settings);
+  if (typed.given("--" + setting))
+    throw UsageError(fmt::format("it sets --{}, which is given too", setting));
 
   std::vector<replay::Variant> variants;
   for (const std::string& value : without_repeats(split_list(text.substr(equals + 1)))) {
@@ -34,6 +37,8 @@ std::vector<replay::Variant> variants_of(const ModelFlags& base, std::string_vie
     variants.push_back({fmt::format("{}={}", setting, value), varied.model()});
   }
   return variants;
+} catch (const UsageError& error) {
+  throw UsageError(fmt::format("--vary: {}", error.what()));
 }
 
 class SizeCommand final : public Command {
@@ -106,7 +111,7 @@ class SizeCommand final : public Command {
     const bool sweeps_bytes = !memories_.empty() || (capacities_.empty() && is_sized_in_bytes);
     replay::SizingOptions options;
     options.variants.front().model = model_.model();
-    if (vary_) options.variants = variants_of(model_, *vary_);
+    if (vary_) options.variants = variants_of(model_, session.options(), *vary_);
     options.layout = &model_.layout_or_default(layout_);
     options.policies = without_repeats(policies_);
     if (policies_.empty()) options.policies.push_back(model_.default_policy());

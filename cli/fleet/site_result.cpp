@@ -74,7 +74,7 @@ void read_replay_keys(const Value& data, SiteResult& result) {
   result.room = result.capacity == cache::Capacity::kUnlimited ? entries : std::max(entries, room);
   result.from =
       result.to = {text_at(data, "settings.layout"), "measured", memory_at(data, "memory")};
-  if (!data.at("settings.against").is_null()) {
+  if (!data.at("savings.against_bytes_per_entry").is_null()) {
     result.from = {text_at(data, "settings.against"),
                    "measured",
                    {std::round(amount_at(data, "savings.against_bytes_per_entry") * entries)}};

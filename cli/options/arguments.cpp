@@ -57,7 +57,8 @@ void apply_arguments(std::span<const std::string> arguments, Options& options) {
     parser.parse(std::vector<std::string>(arguments.rbegin(), arguments.rend()));
   } catch (const CLI::ArgumentMismatch& error) {
     const std::string message = error.what();
-    if (!message.starts_with('-')) throw UsageError(message);
+    if (!message.starts_with('-'))  // it names a flag without its dashes
+      throw UsageError(fmt::format("--{} takes no value", message.substr(0, message.find(' '))));
     throw UsageError(message.substr(0, message.find(':')) + " needs a value");
   } catch (const CLI::ParseError& error) {
     throw UsageError(error.what());

@@ -111,6 +111,13 @@ bool Options::given(std::string_view name) const {
   return option != options_.end() && !option->given.empty();
 }
 
+void Options::refuse_group(std::string_view group, std::string_view reason) const {
+  for (const Option& option : options_) {
+    if (option.group == group && !option.given.empty())
+      throw UsageError(fmt::format("{} {}", option.name, reason));
+  }
+}
+
 void Options::check() const {
   for (const Option& option : options_) {
     if (option.given.empty()) {

@@ -120,6 +120,8 @@ class Options {
   /// Acts as if the user had typed `name text`. Throws `UsageError`, naming the option.
   void set(std::string_view name, std::string_view text);
   bool given(std::string_view name) const;
+  /// Throws `UsageError`, with an option's name before `reason`, if one in `group` was given.
+  void refuse_group(std::string_view group, std::string_view reason) const;
   /// Throws `UsageError` unless the rules of `required`, `excludes` and `needs` hold.
   void check() const;
 

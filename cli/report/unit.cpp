@@ -157,6 +157,13 @@ std::string show_brief(double value, Unit unit) {
   return show_number(value, unit, Zeroes::kDropped);
 }
 
+std::string counted(const Value& count, std::string_view noun, std::string_view plural) {
+  const std::string number = show(count, Unit::kCount);
+  if (count.number() == 1) return fmt::format("{} {}", number, noun);
+  return plural.empty() ? fmt::format("{} {}s", number, noun)
+                        : fmt::format("{} {}", number, plural);
+}
+
 std::string_view unit_name(Unit unit) {
   switch (unit) {
     case Unit::kNone:

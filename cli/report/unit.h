@@ -25,6 +25,9 @@ enum class Unit : uint8_t {
 std::string show(const Value& value, Unit unit = Unit::kNone);
 /// As few characters as keep three digits, for axes and round figures: `500k`, `90%`, `4 MiB`.
 std::string show_brief(double value, Unit unit);
+/// Such as `1 site` or `4,831 entries`. The plural is `noun` and an s, unless it is given.
+std::string counted(const Value& count, std::string_view noun, std::string_view plural = {});
+
 /// The base unit in a word, such as `bytes`.
 std::string_view unit_name(Unit unit);
 

@@ -57,6 +57,9 @@ class LayoutsTest(ProgramTest):
         self.run_program("generate", "-o", "zero.pcap", "--responses", 10, "--ttl", 0)
         self.assertIn("zero.pcap", self.failure("layouts", "zero.pcap"))
 
+    def test_an_option_for_reading_needs_something_to_read(self):
+        self.assertIn("--limit needs an INPUT", self.failure("layouts", "--limit", 10, code=2))
+
     def test_compare_takes_the_same_answers_and_refuses_others(self):
         for name, seed in ("a.json", 1), ("b.json", 1), ("other.json", 2):
             self.run_program("layouts", "--layout", "packed", "--entries", 500, "--seed", seed,

@@ -1,5 +1,6 @@
 """`replay` on real resolvers' captures and on generated traffic."""
 
+import json
 import unittest
 
 from support.program import CAPTURE, TESTDATA, ProgramTest, codes
@@ -43,6 +44,19 @@ class ReplayTest(ProgramTest):
         self.assertAlmostEqual(report["savings"]["bytes_per_entry"], saved)
         self.assertAlmostEqual(report["savings"]["fleet_bytes"] / 250e9, saved)
         self.assertIn("too_small_to_project", codes(report))
+
+    def test_a_larger_layout_is_said_to_cost_more(self):
+        self.assertIn("baseline costs an extra 1,152.3 B an entry",
+                      self.output("replay", CAPTURE, "--layout", "baseline", "--against", "packed"))
+
+    def test_an_empty_cache_has_no_bytes_per_entry(self):
+        table = self.output("replay", CAPTURE, "--limit", 1, "--max-ttl", 0,
+                            "--against", "baseline", "--fleet-entries", "1G",
+                            "--export", "a.json", "--export", "a.html")
+        self.assertTrue(table.startswith("Hit rate 0.0% over 1 lookup; 0 entries.\n\n"), table)
+        report = json.loads((self.folder / "a.json").read_text())
+        self.assertIsNone(report["memory"]["bytes_per_entry"])
+        self.assertIsNone(report["savings"]["fleet_bytes"])
 
     def test_a_what_if_is_set_against_the_run_without_it(self):
         plain = self.report("replay", CAPTURE, "--capacity", 1000)["cache"]

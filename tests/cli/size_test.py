@@ -77,7 +77,12 @@ class SizeTest(ProgramTest):
                          ["min-ttl=0", "min-ttl=1m"])
         replay = self.report("replay", CAPTURE, "--capacity", 500, "--min-ttl", 60)
         self.assertEqual(report["curves"][1]["points"][0]["hits"], replay["cache"]["hits"])
-        self.assertIn("min-ttl", self.failure("size", CAPTURE, "--vary", "colour=red", code=2))
+
+    def test_mistakes_in_vary_are_named(self):
+        for flags, cause in [(["colour=red"], "not one of min-ttl"), (["min-ttl="], "empty item"),
+                             (["min-ttl=0,5", "--min-ttl", 9], "given too")]:
+            self.assertRegex(self.failure("size", CAPTURE, "--vary", *flags, code=2),
+                             f"--vary: .*{cause}")
 
     @unittest.skipIf(SANITIZED, "too long without optimization")
     def test_a_sample_is_within_its_stated_error(self):
