@@ -23,8 +23,8 @@ void put_counts(Value& into, const replay::Outcome& outcome, const replay::Model
     into["stale_bytes"] = outcome.stale_bytes;
   }
   if (model.tracks_freshness) {
-    into["served_past_ttl"] = share_of(counts.hits_past_ttl, counts.all.lookups);
-    into["served_changed"] = share_of(counts.hits_changed, counts.all.lookups);
+    into["served_past_ttl_share"] = share_of(counts.hits_past_ttl, counts.all.lookups);
+    into["served_changed_share"] = share_of(counts.hits_changed, counts.all.lookups);
   }
 }
 

@@ -65,7 +65,9 @@ class ReplayCommand final : public Command {
     settings["memory"] = memory_;
     settings["policy"] = policy;
     settings["layout"] = options.cache.layout->name;
+    settings["verify"] = verify_;
     settings["against"] = against_;
+    settings["fleet_entries"] = fleet_entries_;
     report_input(result.traffic, report);
     report.warn_all(result.warnings);
     report_replay(report, options, result, model_, fleet_entries_);

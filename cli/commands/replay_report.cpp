@@ -77,7 +77,7 @@ void add_what_if(Report& report) {
       splits_by_subnet ? "Gain over a cache with no ECS and no what-if" : "Gain over no what-if",
       what_if, {"hit_rate_gained", "hits_gained", {"without.hit_rate", "Hit rate without"}}));
   Facts cost("Cost", what_if, {"extra_upstream_fetches", "extra_bytes", "entries_ratio"});
-  for (const char* key : {"served_past_ttl", "served_changed"}) {
+  for (const char* key : {"served_past_ttl_share", "served_changed_share"}) {
     const Value& without = what_if.at("without").at(key);
     if (!without.is_null()) cost.add(data.at("cache"), key, "from " + show(without, Unit::kShare));
   }

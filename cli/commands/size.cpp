@@ -91,9 +91,9 @@ class SizeCommand final : public Command {
 
     Report& report = session.report();
     Value& settings = report["settings"];
-    settings["capacity"] = capacities_;
-    settings["memory"] = memories_;
-    settings["policy"] = options.policies;
+    settings["capacities"] = capacities_;
+    settings["memory_limits"] = memories_;
+    settings["policies"] = options.policies;
     settings["layout"] = options.layout->name;
     settings["target_hit_rate"] = target_;
     settings["sample"] = sample_;

@@ -107,8 +107,8 @@ void add_curves(Report& report, const Value& points) {
                             point.value.at("memory_limit") == curve.at("smallest.memory_limit");
   }
   // Capacities that the user named are always shown.
-  const bool is_chosen = !data.at("settings.capacity").members().empty() ||
-                         !data.at("settings.memory").members().empty();
+  const bool is_chosen = !data.at("settings.capacities").members().empty() ||
+                         !data.at("settings.memory_limits").members().empty();
   report.add(table, has_one_curve || is_chosen ? Shown::kAlways : Shown::kInDetail);
   if (has_one_curve) return;
   const Value smallest = gathered(curves, "smallest");
@@ -128,8 +128,8 @@ void add_variants(Report& report) {
                                       "unused_prefetches",
                                       "stale_hits",
                                       "stale_bytes",
-                                      "served_past_ttl",
-                                      "served_changed"})));
+                                      "served_past_ttl_share",
+                                      "served_changed_share"})));
 }
 
 void add_configuration(Report& report, const replay::Profile& profile) {

@@ -14,6 +14,7 @@ using enum Accuracy;
 constexpr Metric kMetrics[] = {
     // Settings
     {"settings.memory", "Memory", kBytes},
+    {"settings.memory_limits", "Memory limits", kBytes},
     {"settings.history_memory", "History memory", kBytes},
     {"settings.warmup", "Warm-up", kSeconds},
     {"settings.min_ttl", "Least TTL", kSeconds},
@@ -26,6 +27,14 @@ constexpr Metric kMetrics[] = {
     {"settings.ecs", "Client subnet"},
     {"settings.sample", "Sample", kShare},
     {"settings.target_hit_rate", "Target hit rate", kShare},
+    {"settings.assume_ttl", "Assumed TTL", kSeconds},
+    {"settings.duration", "Duration", kSeconds},
+    {"settings.since", "Since", kTime},
+    {"settings.since_offset", "Since, from the start", kSeconds},
+    {"settings.until", "Until", kTime},
+    {"settings.until_offset", "Until, from the start", kSeconds},
+    {"settings.overhead", "Overhead", kDecimalBytes},
+    {"settings.server_memory", "Server memory", kDecimalBytes},
 
     // Input
     {"queries", "Queries", kCount},
@@ -77,8 +86,8 @@ constexpr Metric kMetrics[] = {
     {"fresh_hits", "Fresh hits", kCount, kHigher},
     {"stale_hits", "Stale hits", kCount},
     {"stale_bytes", "Held for stale answers", kBytes},
-    {"served_past_ttl", "Served past the TTL", kShare, kLower},
-    {"served_changed", "Served though changed", kShare, kLower},
+    {"served_past_ttl_share", "Served past the TTL", kShare, kLower},
+    {"served_changed_share", "Served though changed", kShare, kLower},
     {"hits_gained", "Hits", kCount},
     {"hit_rate_gained", "Hit rate", kPoints},
     {"extra_upstream_fetches", "Extra fetches", kCount},
