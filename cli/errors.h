@@ -12,4 +12,7 @@ class UsageError : public std::runtime_error {
   using std::runtime_error::runtime_error;
 };
 
+/// What to tell the user. It allocates nothing, and lasts as long as `error`.
+const char* cause_of(const std::exception& error);
+
 }  // namespace dnscachesim::cli

@@ -87,12 +87,10 @@ ExitCode run_program(Arguments arguments) {
   try {
     return dispatch(arguments);
   } catch (const UsageError& error) {
-    print_diagnostic("dnscachesim", Style::kRed, error.what());
+    print_failure(error.what());
     return ExitCode::kUsage;
-  } catch (const std::bad_alloc&) {
-    std::fputs("dnscachesim: out of memory; try a smaller cache, or fewer at once\n", stderr);
   } catch (const std::exception& error) {
-    print_diagnostic("dnscachesim", Style::kRed, error.what());
+    print_failure(cause_of(error));
   }
   return stop_flag() ? ExitCode::kInterrupted : ExitCode::kFailed;
 }

@@ -113,7 +113,7 @@ ExitCode Session::finish() {
       target.file->write(target.format->render(report_, how));
       target.file->commit();
     } catch (const std::runtime_error& error) {
-      print_diagnostic("dnscachesim", Style::kRed, error.what());
+      print_failure(error.what());
       failed = true;
     }
   }

@@ -6,6 +6,7 @@
 #include <array>
 #include <filesystem>
 
+#include "cli/errors.h"
 #include "cli/report/json.h"
 #include "cli/report/report.h"
 #include "cli/system/interrupt.h"
@@ -27,11 +28,9 @@ void attempt(Site& site, Work work) {
   try {
     work();
     return;
-  } catch (const std::bad_alloc&) {
-    site.error = "out of memory; try fewer --jobs";
   } catch (const std::exception& error) {
     if (stop_flag()) return;
-    site.error = error.what();
+    site.error = cause_of(error);
   }
   site.status = Status::kFailed;
 }

@@ -51,4 +51,10 @@ void print_diagnostic(std::string_view kind, Style style, std::string_view messa
   std::fputs(fmt::format("{} {}\n", label, printable(message)).c_str(), stderr);
 }
 
+void print_failure(const char* cause) try {
+  print_diagnostic("dnscachesim", Style::kRed, cause);
+} catch (const std::bad_alloc&) {
+  std::fputs("dnscachesim: out of memory\n", stderr);
+}
+
 }  // namespace dnscachesim::cli

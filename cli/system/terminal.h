@@ -26,4 +26,7 @@ void reserve_standard_descriptors();
 /// One line on standard error, such as `warning: ...`, with any control codes spelt out.
 void print_diagnostic(std::string_view kind, Style style, std::string_view message);
 
+/// The line that a failed run ends with. It appears even if no memory is left.
+void print_failure(const char* cause);
+
 }  // namespace dnscachesim::cli

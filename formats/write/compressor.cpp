@@ -6,10 +6,12 @@
 #include <lzma.h>
 #include <zlib.h>
 #include <zstd.h>
+#include <zstd_errors.h>
 
 #include <algorithm>
 #include <array>
 #include <cctype>
+#include <new>
 #include <stdexcept>
 #include <string>
 
@@ -18,6 +20,11 @@ namespace {
 
 void require(bool ok, const char* library) {
   if (!ok) throw std::runtime_error(std::string(library) + " compression failed");
+}
+
+// With sound settings, these libraries fail to start only for lack of memory.
+void require_memory(bool got_it) {
+  if (!got_it) throw std::bad_alloc();
 }
 
 // zlib, liblzma and bzip2 share their fields' names. Their streams must not move once begun.
@@ -55,9 +62,8 @@ class GzipCompressor final : public StreamCompressor<z_stream> {
   GzipCompressor() {
     constexpr int kWindowWithGzipHeader = MAX_WBITS + 16;
     constexpr int kMemoryLevel = 8;
-    require(deflateInit2(&stream(), Z_DEFAULT_COMPRESSION, Z_DEFLATED, kWindowWithGzipHeader,
-                         kMemoryLevel, Z_DEFAULT_STRATEGY) == Z_OK,
-            "gzip");
+    require_memory(deflateInit2(&stream(), Z_DEFAULT_COMPRESSION, Z_DEFLATED, kWindowWithGzipHeader,
+                                kMemoryLevel, Z_DEFAULT_STRATEGY) == Z_OK);
   }
   ~GzipCompressor() override { deflateEnd(&stream()); }
 
@@ -73,7 +79,7 @@ class XzCompressor final : public StreamCompressor<lzma_stream> {
  public:
   XzCompressor() {
     constexpr uint32_t kPreset = 1;  // the default, 6, is several times slower on captures
-    require(lzma_easy_encoder(&stream(), kPreset, LZMA_CHECK_CRC64) == LZMA_OK, "xz");
+    require_memory(lzma_easy_encoder(&stream(), kPreset, LZMA_CHECK_CRC64) == LZMA_OK);
   }
   ~XzCompressor() override { lzma_end(&stream()); }
 
@@ -89,7 +95,7 @@ class Bzip2Compressor final : public StreamCompressor<bz_stream> {
  public:
   Bzip2Compressor() {
     constexpr int kBlockSize = 9;  // in units of 100 kB
-    require(BZ2_bzCompressInit(&stream(), kBlockSize, 0, 0) == BZ_OK, "bzip2");
+    require_memory(BZ2_bzCompressInit(&stream(), kBlockSize, 0, 0) == BZ_OK);
   }
   ~Bzip2Compressor() override { BZ2_bzCompressEnd(&stream()); }
 
@@ -104,7 +110,7 @@ class Bzip2Compressor final : public StreamCompressor<bz_stream> {
 class ZstdCompressor final : public Compressor {
  public:
   ZstdCompressor() {
-    require(context_ != nullptr, "zstd");
+    require_memory(context_ != nullptr);
     ZSTD_CCtx_setParameter(context_.get(), ZSTD_c_checksumFlag, 1);
   }
 
@@ -114,6 +120,7 @@ class ZstdCompressor final : public Compressor {
     ZSTD_outBuffer out{room.data(), room.size(), 0};
     const size_t left =
         ZSTD_compressStream2(context_.get(), &out, &in, ending ? ZSTD_e_end : ZSTD_e_continue);
+    require_memory(ZSTD_getErrorCode(left) != ZSTD_error_memory_allocation);
     require(ZSTD_isError(left) == 0, "zstd");
     input = input.subspan(in.pos);
     room = room.subspan(out.pos);
@@ -128,7 +135,7 @@ class Lz4Compressor final : public Compressor {
  public:
   Lz4Compressor() {
     LZ4F_cctx* context = nullptr;
-    require(LZ4F_isError(LZ4F_createCompressionContext(&context, LZ4F_VERSION)) == 0, "lz4");
+    require_memory(LZ4F_isError(LZ4F_createCompressionContext(&context, LZ4F_VERSION)) == 0);
     context_.reset(context);
   }
 
@@ -140,7 +147,10 @@ class Lz4Compressor final : public Compressor {
     if (!begun_) {
       LZ4F_preferences_t preferences{};
       preferences.frameInfo.contentChecksumFlag = LZ4F_contentChecksumEnabled;
-      wrote(LZ4F_compressBegin(context_.get(), room.data(), room.size(), &preferences));
+      const size_t header =
+          LZ4F_compressBegin(context_.get(), room.data(), room.size(), &preferences);
+      require_memory(LZ4F_isError(header) == 0);
+      room = room.subspan(header);
       begun_ = true;
     }
     if (input.empty()) {

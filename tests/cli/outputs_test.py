@@ -1,18 +1,17 @@
-"""What every command promises about its outputs, failures and terminals."""
+"""What every command promises about its usage, outputs and terminals."""
 
 import csv
 import json
 import os
 import pty
 import re
-import resource
 import signal
 import subprocess
 import threading
 import time
 import unittest
 
-from support.program import CAPTURE, SANITIZED, ProgramTest, command_line, limited
+from support.program import CAPTURE, ProgramTest
 
 COMMANDS = ["inspect", "replay", "size", "layouts", "compare", "fleet", "generate", "convert"]
 
@@ -110,23 +109,6 @@ class Files(ProgramTest):
         self.assertEqual(received, [printed])
         self.assertTrue(pipe.is_fifo())
 
-    def test_running_out_of_room_leaves_no_half_written_file(self):
-        small = limited(resource.RLIMIT_FSIZE, 1000)
-        self.assertIn("b.pcap", self.failure("generate", "-o", "b.pcap", preexec_fn=small))
-        done = self.run_program("replay", "in.pcap", "--export", "a.html", code=1, preexec_fn=small)
-        self.assertIn("a.html: cannot write", done.stderr)
-        self.assertIn("Hit rate", done.stdout)
-        self.assertEqual(self.names(), ["in.pcap"])
-
-    def test_a_full_disk_and_a_closed_pipe_are_named(self):
-        read_end, write_end = os.pipe()
-        os.close(read_end)
-        with open("/dev/full", "w") as full, open(write_end, "w") as closed:
-            for stdout, cause in (full, "No space left"), (closed, "pipe"):
-                for arguments in ["replay", "in.pcap"], ["generate", "-o", "-"], ["--help"]:
-                    self.assertRegex(self.run_program(*arguments, code=1, stdout=stdout).stderr,
-                                     f"dnscachesim: standard output: .*{cause}")
-
     def test_a_closed_standard_output_does_not_send_the_report_into_a_file(self):
         self.run_program("replay", "in.pcap", "--export", "a.json", code=1,
                          preexec_fn=lambda: os.close(1))
@@ -134,16 +116,6 @@ class Files(ProgramTest):
 
 
 class LongRuns(ProgramTest):
-    def start(self, *arguments, **options):
-        process = subprocess.Popen(command_line(*arguments), cwd=self.folder, **options)
-        self.addCleanup(process.__exit__, None, None, None)
-        self.addCleanup(process.kill)
-        return process
-
-    def endless_traffic(self, *arguments):
-        return self.start("generate", "-o", "-", "--responses", "1T", *arguments,
-                          stdout=subprocess.PIPE, stderr=subprocess.DEVNULL).stdout
-
     def test_ctrl_c_prints_the_report_so_far(self):
         start = self.endless_traffic().read(4 << 20)
         for command in "replay", "size", "inspect":
@@ -158,14 +130,6 @@ class LongRuns(ProgramTest):
                 result = json.load(run.stdout)
                 self.assertTrue(result["partial"])
                 self.assertGreater(result["input"]["responses"], 0)
-
-    @unittest.skipIf(SANITIZED, "sanitizers need all of the address space")
-    def test_running_out_of_memory_is_one_clear_line(self):
-        message = self.failure("replay", "-", "--layout", "baseline", "--export", "a.json",
-                               stdin=self.endless_traffic("--names", "1G", "--zipf", 0),
-                               preexec_fn=limited(resource.RLIMIT_AS, 400 << 20))
-        self.assertIn("out of memory", message)
-        self.assertEqual(list(self.folder.iterdir()), [])
 
     def on_terminal(self, *arguments, until=None, **environment):
         """What the program shows on a terminal. It is interrupted once that matches `until`."""

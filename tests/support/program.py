@@ -64,3 +64,15 @@ class ProgramTest(unittest.TestCase):
         self.assertFalse(done.stdout)
         self.assertRegex(done.stderr, r"\Adnscachesim: .+\n\Z")
         return done.stderr
+
+    def start(self, *arguments: object, **options: Any) -> "subprocess.Popen[Any]":
+        """A run that goes on in the background, at most until the test ends."""
+        process = subprocess.Popen(command_line(*arguments), cwd=self.folder, **options)
+        self.addCleanup(process.__exit__, None, None, None)
+        self.addCleanup(process.kill)
+        return process
+
+    def endless_traffic(self, *arguments: object) -> Any:
+        """A pipe from `generate`, given these further options."""
+        return self.start("generate", "-o", "-", "--responses", "1T", *arguments,
+                          stdout=subprocess.PIPE, stderr=subprocess.DEVNULL).stdout
