@@ -13,8 +13,7 @@ from . import fleet, layouts, logs, scale, speed
 from .harness import Bench
 
 USUAL = [speed.replay, speed.size, speed.policies, speed.zstd, logs.logs, fleet.fleet,
-         speed.libcachesim,
-         layouts.layouts, layouts.churn]
+         speed.libcachesim, layouts.layouts, layouts.churn]
 LONG = [scale.growth, scale.flood, scale.entries, scale.large_file]
 PARTS = {part.__name__.replace("_", "-"): part for part in USUAL + LONG}
 

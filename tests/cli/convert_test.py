@@ -4,7 +4,7 @@ import collections
 import struct
 import unittest
 
-from support.program import TESTDATA, ProgramTest
+from support.program import TESTDATA, ProgramTest, codes
 
 MIXED = TESTDATA / "unbound-mixed.pcap.zst"
 ECS = TESTDATA / "unbound-ecs.dnstap.zst"
@@ -23,7 +23,7 @@ class ConvertTest(ProgramTest):
         report = self.report("replay", *arguments)
         memory = {key: report["memory"][key]
                   for key in ("entries", "payload_bytes", "allocated_bytes")}
-        return report["cache"], memory, {warning["code"] for warning in report["warnings"]}
+        return report["cache"], memory, set(codes(report))
 
     def trace(self, *arguments):
         self.output("convert", *arguments, "-o", "out.oracleGeneral")

@@ -2,7 +2,6 @@
 
 import json
 import shutil
-import subprocess
 import unittest
 
 from support.program import CAPTURE, PROGRAM, SANITIZED, ProgramTest
@@ -19,16 +18,8 @@ def needs(*programs):
     return unittest.skipIf(missing, f"{' and '.join(missing)} not found on PATH")
 
 
-class ToolTest(ProgramTest):
-    def tool(self, *command):
-        done = subprocess.run(list(map(str, command)), cwd=self.folder, capture_output=True,
-                              encoding="utf-8", stdin=subprocess.DEVNULL, timeout=600)
-        self.assertEqual(done.returncode, 0, done.stdout + done.stderr)
-        return done
-
-
 @unittest.skipIf(SANITIZED, "only a release build is shipped")
-class Shipping(ToolTest):
+class Shipping(ProgramTest):
     def check_prefix(self, prefix):
         for name in SHIPPED:
             self.assertGreater((prefix / name).stat().st_size, 500, name)
@@ -59,7 +50,7 @@ class Shipping(ToolTest):
         self.check_prefix(self.folder / "root/usr")
 
 
-class Documents(ToolTest):
+class Documents(ProgramTest):
     def save(self, name, *arguments):
         (self.folder / name).write_text(self.output(*arguments))
 

@@ -1,6 +1,5 @@
 """Installs the library, moves it, and builds a program against it."""
 
-import subprocess
 import unittest
 
 from support.program import PROGRAM, ROOT, SANITIZED, ProgramTest
@@ -8,29 +7,21 @@ from support.program import PROGRAM, ROOT, SANITIZED, ProgramTest
 CONSUMER = ROOT / "tests/library"
 
 
-def output_of(*command):
-    done = subprocess.run([str(word) for word in command], encoding="utf-8",
-                          stdout=subprocess.PIPE, stderr=subprocess.STDOUT)
-    if done.returncode:
-        raise AssertionError(f"{done.args}\n{done.stdout}")
-    return done.stdout
-
-
 class LibraryTest(ProgramTest):
     @unittest.skipIf(SANITIZED, "an instrumented library needs an instrumented consumer")
     def test_a_consumer_builds_against_the_installed_package_without_libpcap(self):
         first, prefix, build = (self.folder / name for name in ("first", "prefix", "build"))
-        output_of("cmake", "--install", PROGRAM.parent, "--component", "library", "--prefix", first)
+        self.tool("cmake", "--install", PROGRAM.parent, "--component", "library", "--prefix", first)
         first.rename(prefix)
         self.assertEqual([path.name for path in prefix.rglob("*.h")], ["response_cache.h"])
         for path in prefix.rglob("*.cmake"):
             self.assertNotIn(str(ROOT), path.read_text())
             self.assertNotIn("pcap", path.read_text())
 
-        output_of("cmake", "-S", CONSUMER, "-B", build, f"-DCMAKE_PREFIX_PATH={prefix}")
-        output_of("cmake", "--build", build)
-        self.assertEqual(output_of(build / "consumer"), "ID 7, TTL 45, 1 entry\n")
-        self.assertNotIn("pcap", output_of("ldd", build / "consumer"))
+        self.tool("cmake", "-S", CONSUMER, "-B", build, f"-DCMAKE_PREFIX_PATH={prefix}")
+        self.tool("cmake", "--build", build)
+        self.assertEqual(self.tool(build / "consumer").stdout, "ID 7, TTL 45, 1 entry\n")
+        self.assertNotIn("pcap", self.tool("ldd", build / "consumer").stdout)
 
     def test_the_manual_shows_that_consumer(self):
         self.assertIn((CONSUMER / "consumer.cpp").read_text(),

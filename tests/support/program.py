@@ -65,6 +65,13 @@ class ProgramTest(unittest.TestCase):
         self.assertRegex(done.stderr, r"\Adnscachesim: .+\n\Z")
         return done.stderr
 
+    def tool(self, *command: object) -> "subprocess.CompletedProcess[str]":
+        """Runs another program, which must succeed."""
+        done = subprocess.run(list(map(str, command)), cwd=self.folder, capture_output=True,
+                              encoding="utf-8", stdin=subprocess.DEVNULL, timeout=TIMEOUT_SECONDS)
+        self.assertEqual(done.returncode, 0, done.stdout + done.stderr)
+        return done
+
     def start(self, *arguments: object, **options: Any) -> "subprocess.Popen[Any]":
         """A run that goes on in the background, at most until the test ends."""
         process = subprocess.Popen(command_line(*arguments), cwd=self.folder, **options)
