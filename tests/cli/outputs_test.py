@@ -131,6 +131,12 @@ class LongRuns(ProgramTest):
                 self.assertTrue(result["partial"])
                 self.assertGreater(result["input"]["responses"], 0)
 
+    def test_ctrl_c_stops_layouts_with_no_further_pass_over_the_answers(self):
+        shown = self.on_terminal("layouts", "--layout", "packed", "--entries", 1000,
+                                 "--repeats", 1000, "--export", "a.json", until=rb"inserts")
+        self.assertIn("Partial result", shown)
+        self.assertIsNone(json.loads((self.folder / "a.json").read_text())["input"]["digest"])
+
     def on_terminal(self, *arguments, until=None, **environment):
         """What the program shows on a terminal. It is interrupted once that matches `until`."""
         ours, theirs = pty.openpty()
