@@ -30,7 +30,7 @@ Completion::Completion(LearnedAnswers learned, uint32_t assumed_ttl)
       counts_{.ttl_seconds = assumed_ttl},
       data_(wire::kMaxMessageSize + 2 * wire::kMaxNameSize) {}
 
-bool Completion::complete(Event& event, formats::Batch& batch) {
+[[gnu::flatten]] bool Completion::complete(Event& event, formats::Batch& batch) {
   const wire::Message& message = event.message;
   if (message.is_response() && is_failure(message)) return false;
   const Logged logged = examine(event);

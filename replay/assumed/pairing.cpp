@@ -13,13 +13,15 @@ constexpr size_t kMostRemembered = size_t{1} << 19;
 constexpr int kQuery = 1, kReply = -1;
 
 uint64_t exchange_of(const formats::Event& event) {
+  const uint8_t* client = event.client.octets.data();
+  const uint64_t network = mix_bits(load_native<uint64_t>(client)) + event.message.qtype();
   return cache::stable_hash(event.message.qname().bytes()) ^
-         mix_bits(cache::stable_hash(event.client.octets) + event.message.qtype());
+         mix_bits(mix_bits(network) + load_native<uint64_t>(client + 8));
 }
 
 }  // namespace
 
-bool Pairing::is_lookup(const formats::Event& event) {
+[[gnu::flatten]] bool Pairing::is_lookup(const formats::Event& event) {
   const int sign = event.message.is_response() ? kReply : kQuery;
   if (sign == kReply) {
     unanswered_since_ns_.reset();
