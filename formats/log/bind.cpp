@@ -10,7 +10,7 @@ namespace dnscachesim::formats::log {
 namespace {
 
 // The flags, the server's address and the client subnet, which end both kinds of line.
-void read_tail(std::string_view text, Entry& entry) {
+void read_tail(std::string_view text, RepeatedAddress& server, Entry& entry) {
   entry.transport = Transport::kUdp;
   for (const char flag : take_word(text)) {
     if (flag == '-') entry.set_flag(wire::flag::kRecursionDesired, false);
@@ -18,13 +18,13 @@ void read_tail(std::string_view text, Entry& entry) {
     if (flag == 'D') entry.dnssec_ok = true;
     if (flag == 'T') entry.transport = Transport::kStream;
   }
-  if (take(text, "(")) entry.server = parse_address(take_until(text, ')')).value_or(Address{});
+  if (take(text, "(")) entry.server = server.read(take_until(text, ')'));
   if (take(text, " [ECS ")) entry.subnet = parse_subnet(take_until(text, ']'));
 }
 
 class BindParser final : public Parser {
  public:
-  bool parse(std::string_view line, Output& output) override {
+  [[gnu::flatten]] bool parse(std::string_view line, Output& output) override {
     constexpr std::string_view kMark = "client ";
     const size_t mark = line.substr(0, line.find('#')).rfind(kMark);
     if (mark == kNotFound) return false;
@@ -33,7 +33,8 @@ class BindParser final : public Parser {
     const std::optional<Address> client = parse_address(take_until(rest, '#'));
     if (!client) return false;
 
-    Entry entry{.client = *client};
+    Entry entry;
+    entry.client = *client;
     std::from_chars(rest.data(), rest.data() + rest.size(), entry.client_port);
     bool is_response = false;
     do {  // past the name in brackets and the view
@@ -48,7 +49,7 @@ class BindParser final : public Parser {
     if (output.read_prefix_time(line.substr(0, mark), entry) &&
         output.read_question(name, type, qclass, entry) &&
         (!is_response || read_result(rest, entry, output))) {
-      read_tail(rest, entry);
+      read_tail(rest, server_, entry);
       output.add(entry);
     }
     return true;
@@ -76,6 +77,7 @@ class BindParser final : public Parser {
     return true;
   }
 
+  RepeatedAddress server_;
   std::vector<LoggedRecord> records_;
 };
 

@@ -31,7 +31,7 @@ bool read_exchange(std::string_view text, Entry& entry, Output& output) {
 
 class CoreDnsParser final : public Parser {
  public:
-  bool parse(std::string_view line, Output& output) override {
+  [[gnu::flatten]] bool parse(std::string_view line, Output& output) override {
     const size_t quote = line.find('"');
     if (quote == kNotFound || line.find('"', quote + 1) == kNotFound) return false;
     const size_t dash = line.rfind(" - ", quote);
@@ -48,9 +48,10 @@ class CoreDnsParser final : public Parser {
     const std::string_view qclass = take_word(rest);
     const std::string_view name = take_word(rest);
     if (!name.ends_with('.')) return false;
-    Entry entry{.id = *id,
-                .client = *client,
-                .client_port = to_number<uint16_t>(endpoint.substr(colon + 1)).value_or(0)};
+    Entry entry;
+    entry.id = *id;
+    entry.client = *client;
+    entry.client_port = to_number<uint16_t>(endpoint.substr(colon + 1)).value_or(0);
     if (output.read_prefix_time(line.substr(0, dash - endpoint.size()), entry) &&
         output.read_question(name, type, qclass, entry) && read_exchange(rest, entry, output)) {
       output.add(entry);

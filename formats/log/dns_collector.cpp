@@ -1,56 +1,8 @@
-// DNS-collector's JSON: one object for each dnstap message. It is nested (`json`), or has dotted
-// keys (`flat-json`) in which a list is spread over numbered keys or joined by `|`.
-#include "formats/log/fields.h"
-#include "formats/log/json_line.h"
+// DNS-collector's JSON: one object for each dnstap message.
+#include "formats/log/dns_collector_keys.h"
 
 namespace dnscachesim::formats::log {
 namespace {
-
-constexpr size_t kMostItems = 4096;  // of one list; no message holds more records
-
-// Calls `visit(head, tail, value)` alike for `"head": {"tail": value}` and `"head.tail": value`.
-template <typename Visitor>
-void descend(std::string_view key, JsonValue value, Visitor visit) {
-  const auto visit_member = [&](std::string_view tail, JsonValue member) {
-    visit(key, tail, member);
-  };
-  if (for_each_member(value, visit_member)) return;
-  const std::string_view head = take_until(key, '.');
-  visit(head, key, value);
-}
-
-// One field of one item of a list, in any of the three forms.
-struct ListField {
-  size_t index;
-  std::string_view name;  // a joined list has it in the plural
-  std::string_view text;
-  std::optional<double> number;
-};
-
-template <typename Visitor>
-void for_each_list_field(std::string_view key, JsonValue value, Visitor visit) {
-  const auto visit_value = [&](size_t index, std::string_view name, JsonValue field) {
-    if (index >= kMostItems) return;
-    visit(ListField{index, name, text_of(field),
-                    field.is_number() ? number_of(field) : std::nullopt});
-  };
-  size_t index = 0;
-  if (key.empty()) {
-    for_each_item(value, [&](JsonValue item) {
-      for_each_member(item, [&](auto name, JsonValue field) { visit_value(index, name, field); });
-      ++index;
-    });
-  } else if (is_digit(key[0])) {
-    index = to_number<size_t>(take_until(key, '.')).value_or(kMostItems);
-    visit_value(index, key, value);
-  } else if (value.is_number()) {
-    visit_value(0, key, value);
-  } else if (std::string_view items = text_of(value); items != "-") {
-    while (!items.empty() && index < kMostItems) {
-      visit(ListField{index++, key, take_until(items, '|')});
-    }
-  }
-}
 
 Side side_of(std::string_view operation) {
   if (operation.starts_with("CLIENT")) return Side::kClient;
@@ -65,22 +17,14 @@ Side side_of(std::string_view operation) {
 
 class DnsCollectorParser final : public Parser {
  public:
-  bool parse(std::string_view line, Output& output) override {
-    const std::optional<JsonObject> object = json_.parse(line);
-    if (!object) return reject_if_has("qname\"", line, output);
-    row_ = {};
+  [[gnu::flatten]] bool parse(std::string_view line, Output& output) override {
+    if (!json_.parse(line)) return reject_if_has("qname\"", line, output);
+    reset(row_);
     for (std::vector<LoggedRecord>& section : sections_) section.clear();
-    for (const auto [key, value] : *object) {
-      descend(key, value, [&](std::string_view part, std::string_view name, JsonValue field) {
-        if (part == "dns") read_dns(name, field);
-        if (part == "network") read_network(name, field);
-        if (part == "dnstap") read_dnstap(name, field);
-        if (part == "edns") read_edns(name, field);
-      });
-    }
+    for (const auto& [key, value] : json_.members()) read_member(key, value);
     if (!row_.name) {
-      if (row_.time) output.reject("record with a qname", line);
-      return row_.time.has_value();
+      if (row_.time != nullptr) output.reject("record with a qname", line);
+      return row_.time != nullptr;
     }
     add_row(output);
     return true;
@@ -89,7 +33,7 @@ class DnsCollectorParser final : public Parser {
  private:
   struct Row {
     Entry entry;
-    std::optional<JsonValue> time;
+    const JsonValue* time = nullptr;
     std::optional<std::string_view> name;
     std::string_view type;
     std::string_view qclass;
@@ -100,88 +44,142 @@ class DnsCollectorParser final : public Parser {
     bool lists_records = false;
     bool lacks_ttls = false;
     uint16_t answer_count = 0;
+    size_t items = 0;  // so far, in the array that is being read
   };
 
-  void read_network(std::string_view key, JsonValue value) {
+  void read_member(JsonKey key, const JsonValue& value) {
+    using enum CollectorField;
     Entry& entry = row_.entry;
-    if (key == "query-ip") entry.client = parse_address(text_of(value)).value_or(Address{});
-    if (key == "response-ip") entry.server = parse_address(text_of(value)).value_or(Address{});
-    if (key == "query-port") entry.client_port = uint16_of(value).value_or(0);
-    if (key == "response-port") entry.server_port = uint16_of(value).value_or(0);
-    if (key == "protocol") entry.transport = parse_transport(text_of(value));
+    switch (static_cast<CollectorField>(key.field)) {
+      case kClient:
+        entry.client = value.address();
+        break;
+      case kServer:
+        entry.server = server_.read(value.text());
+        break;
+      case kClientPort:
+        entry.client_port = value.uint16().value_or(0);
+        break;
+      case kServerPort:
+        entry.server_port = value.uint16().value_or(0);
+        break;
+      case kTransport:
+        entry.transport = parse_transport(value.text());
+        break;
+      case kTime:
+        row_.time = &value;
+        break;
+      case kOperation:
+        row_.operation = value.text();
+        break;
+      case kIdentity:
+        row_.identity = value.text();
+        break;
+      case kUdpSize:
+        entry.udp_size = value.uint16().value_or(0);
+        break;
+      case kDnssecOk:
+        entry.dnssec_ok = value.is_true();
+        break;
+      case kName:
+        if (value.is_string()) row_.name = value.text();
+        break;
+      case kType:
+        row_.type = value.text();
+        break;
+      case kClass:
+        row_.qclass = value.text();
+        break;
+      case kRcode:
+        row_.rcode = value.text();
+        break;
+      case kId:
+        entry.id = value.uint16().value_or(0);
+        break;
+      case kOpcode:
+        entry.set_opcode(value.uint16().value_or(0));
+        break;
+      case kAnswerCount:
+        row_.answer_count = value.uint16().value_or(0);
+        break;
+      case kMalformed:
+        row_.is_malformed = value.is_true();
+        break;
+      case kFlag:
+        entry.set_flag(key.number, value.is_true());
+        break;
+      case kSection:
+        row_.lists_records = true;
+        row_.items = 0;
+        break;
+      case kRecord:
+        ++row_.items;
+        break;
+      case kOptionData:
+        read_options(value.text());
+        break;
+      default:
+        read_records_member(key, value);
+    }
   }
 
-  void read_dnstap(std::string_view key, JsonValue value) {
-    if (key == "timestamp-rfc3339ns") row_.time = value;
-    if (key == "operation") row_.operation = text_of(value);
-    if (key == "identity") row_.identity = text_of(value);
+  // No other option's text reads as a subnet.
+  [[gnu::noinline]] void read_options(std::string_view items) {
+    while (!items.empty()) {
+      if (const auto subnet = parse_subnet(take_until(items, '|'))) row_.entry.subnet = subnet;
+    }
   }
 
-  void read_edns(std::string_view key, JsonValue value) {
-    if (key == "udp-size") row_.entry.udp_size = uint16_of(value).value_or(0);
-    if (key == "dnssec-ok") row_.entry.dnssec_ok = is_true(value);
-    if (take_until(key, '.') != "options") return;
-    for_each_list_field(key, value, [&](const ListField& field) {
-      if (!field.name.starts_with("data")) return;
-      // No other option's text reads as a subnet.
-      if (const auto subnet = parse_subnet(field.text)) row_.entry.subnet = subnet;
-    });
-  }
-
-  void read_dns(std::string_view key, JsonValue value) {
-    if (key == "qname" && value.is_string()) row_.name = text_of(value);
-    if (key == "qtype") row_.type = text_of(value);
-    if (key == "qclass") row_.qclass = text_of(value);
-    if (key == "rcode") row_.rcode = text_of(value);
-    if (key == "id") row_.entry.id = uint16_of(value).value_or(0);
-    if (key == "opcode") row_.entry.set_opcode(uint16_of(value).value_or(0));
-    if (key == "ancount") row_.answer_count = uint16_of(value).value_or(0);
-    if (key == "malformed-packet") row_.is_malformed = is_true(value);
-    if (!key.starts_with("flags") && !key.starts_with("resource-records")) return;
-    descend(key, value, [&](std::string_view part, std::string_view name, JsonValue field) {
-      if (part == "flags") row_.entry.set_flag(flag_named(name), is_true(field));
-      if (part == "resource-records") read_section(name, field);
-    });
-  }
-
-  void read_section(std::string_view key, JsonValue value) {
-    constexpr std::array<std::string_view, 3> kNames{"an", "ns", "ar"};
-    const auto section =
-        static_cast<size_t>(std::ranges::find(kNames, take_until(key, '.')) - kNames.begin());
-    if (section == kNames.size()) return;
+  [[gnu::noinline, gnu::flatten]] void read_records_member(JsonKey key, const JsonValue& value) {
     row_.lists_records = true;
-    std::vector<LoggedRecord>& records = sections_[section];
-    for_each_list_field(key, value, [&](const ListField& field) {
-      if (field.index >= records.size()) {
-        records.resize(field.index + 1, {.section = static_cast<wire::Section>(section)});
+    if (key.number != kJoinedItems) {
+      const size_t index = key.number == kCurrentItem ? row_.items - 1 : key.number;
+      if (index >= kMostItems) return;
+      read_record_field(key, value.text(), value, record_at(key.group, index));
+    } else if (value.is_number()) {  // an exporter made it of a list of one
+      read_record_field(key, {}, value, record_at(key.group, 0));
+    } else if (std::string_view items = value.text(); items != "-") {
+      for (size_t index = 0; !items.empty() && index < kMostItems; ++index) {
+        read_record_field(key, take_until(items, '|'), value, record_at(key.group, index));
       }
-      read_record_field(field, records[field.index]);
-    });
+    }
   }
 
-  void read_record_field(const ListField& field, LoggedRecord& record) {
-    if (field.name.starts_with("name")) {
-      record.owner = field.text.empty() ? "." : field.text;
-    } else if (field.name.starts_with("rdatatype")) {
+  LoggedRecord& record_at(uint8_t section, size_t index) {
+    std::vector<LoggedRecord>& records = sections_[section];
+    while (records.size() <= index) {
+      records.emplace_back().section = static_cast<wire::Section>(section);
+    }
+    return records[index];
+  }
+
+  // `text` is the record's part of `value`.
+  void read_record_field(JsonKey key, std::string_view text, const JsonValue& value,
+                         LoggedRecord& record) {
+    using enum CollectorField;
+    const auto field = static_cast<CollectorField>(key.field);
+    if (field == kRecordName) {
+      record.owner = text.empty() ? "." : text;
+    } else if (field == kRecordType) {
       // A type that DNS-collector has no name for reads UNKNOWN.
-      record.type = wire::type_from_text(field.text).value_or(0);
-    } else if (field.name.starts_with("rdata")) {
-      record.data = field.text == "-" ? std::string_view() : field.text;
-    } else if (field.name.starts_with("ttl")) {
-      const auto ttl = field.number ? ttl_from_number(*field.number) : parse_ttl(field.text);
+      record.type = parse_type(text).value_or(0);
+    } else if (field == kRecordData) {
+      record.data = text == "-" ? std::string_view() : text;
+    } else {
+      const std::optional<uint32_t> ttl = parse_ttl(value.is_number() ? value.content : text);
       record.ttl = ttl.value_or(0);
       row_.lacks_ttls = row_.lacks_ttls || !ttl;
     }
   }
 
-  void add_row(Output& output) {
+  [[gnu::noinline, gnu::flatten]] void add_row(Output& output) {
     Entry& entry = row_.entry;
     if (!output.admits_identity(row_.identity == "-" ? "" : row_.identity)) return;
     if (row_.is_malformed || row_.type == "-") {
       output.skip(row_.is_malformed ? Skip::kMalformedDns : Skip::kNoQuestion);
       return;
     }
-    if (!read_json_time(row_.time, entry, output) ||
+    if (!read_json_time(row_.time != nullptr ? *row_.time : JsonValue(), entry, output) ||
         !output.read_question(row_.name->empty() ? "." : *row_.name, row_.type,
                               row_.qclass == "-" ? "" : row_.qclass, entry)) {
       return;
@@ -208,7 +206,8 @@ class DnsCollectorParser final : public Parser {
     return true;
   }
 
-  JsonLine json_;
+  JsonLine json_{find_collector_key};
+  RepeatedAddress server_;
   Row row_;
   std::array<std::vector<LoggedRecord>, 3> sections_;
   std::vector<LoggedRecord> records_;

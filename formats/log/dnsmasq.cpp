@@ -72,7 +72,7 @@ struct Lookup {
 
 class DnsmasqParser final : public Parser {
  public:
-  bool parse(std::string_view text, Output& output) override {
+  [[gnu::flatten]] bool parse(std::string_view text, Output& output) override {
     std::optional<Line> line = split(text);
     if (!line) return false;
     if (take(line->body, "query[")) {
@@ -97,9 +97,10 @@ class DnsmasqParser final : public Parser {
     assign_answer();
     const std::string_view type = type_in_brackets(take_until(line.body, ']'));
     const std::string_view name = take_word(line.body);
-    Entry entry{.client = parse_address(last_word(line.body)).value_or(Address{}),
-                .client_port = line.client_port,
-                .transport = line.transport};
+    Entry entry;
+    entry.client = address_or_unknown(last_word(line.body));
+    entry.client_port = line.client_port;
+    entry.transport = line.transport;
     newest_is_current_ =
         output.read_prefix_time(line.prefix, entry) && output.read_question({}, type, {}, entry);
     if (!newest_is_current_) return;

@@ -1,6 +1,6 @@
 #include "formats/log/dnsmasq_answer.h"
 
-#include "formats/log/fields.h"
+#include "formats/log/record_text.h"
 #include "formats/log/text.h"
 
 namespace dnscachesim::formats::log {
@@ -30,10 +30,10 @@ bool is_reverse_name_of(std::string_view name, std::string_view address_text) {
 DnsmasqAnswer::Value DnsmasqAnswer::classify(std::string_view text) {
   std::string_view rest = text;
   std::string_view word = take_word(rest);  // a remark such as "(DNSSEC signed)" may follow
-  if (const std::optional<Address> address = parse_address(word)) {
-    return {.type = contains(word, ":") ? wire::type::kAaaa : wire::type::kA, .data = word};
+  if (LoggedRecord record; read_address_record(word, record)) {
+    return {.type = record.type, .data = word, .address = record.address};
   }
-  if (take(word, "<")) return {.type = wire::type_from_text(take_until(word, '>')).value_or(0)};
+  if (take(word, "<")) return {.type = parse_type(take_until(word, '>')).value_or(0)};
   if (word == "NODATA-IPv4") return {.type = wire::type::kA, .is_record = false};
   if (word == "NODATA-IPv6") return {.type = wire::type::kAaaa, .is_record = false};
   if (word == "NODATA") return {.is_record = false};
@@ -42,7 +42,7 @@ DnsmasqAnswer::Value DnsmasqAnswer::classify(std::string_view text) {
   if (word == "DS") return {.type = wire::type::kDs};
   if (text == "no DS") return {.type = wire::type::kDs, .is_record = false};
   if (!word.empty() && is_letter(word[0])) {
-    if (const auto rcode = wire::rcode_from_text(word)) {
+    if (const auto rcode = parse_rcode(word)) {
       return {.rcode = static_cast<uint16_t>(*rcode & 0xF), .is_record = false};
     }
   }
@@ -63,7 +63,7 @@ bool DnsmasqAnswer::continues_with(std::string_view name, std::string_view value
   return next.is_record && next.type == last.value.type;
 }
 
-void DnsmasqAnswer::add(std::string_view name, std::string_view value) {
+[[gnu::flatten]] void DnsmasqAnswer::add(std::string_view name, std::string_view value) {
   if (lines_.size() == kMostLines) return;
   name = name.substr(0, kLongestText);
   Line line{classify(value.substr(0, kLongestText)), text_.size(), name.size(), 0};
@@ -94,7 +94,8 @@ void DnsmasqAnswer::describe(Entry& entry, std::vector<LoggedRecord>& records) c
     if (!line.value.is_record) continue;
     LoggedRecord record{
         .type = line.value.type != 0 ? line.value.type : entry.type,
-        .data = std::string_view(text_).substr(line.name_at + line.name_size, line.data_size)};
+        .data = std::string_view(text_).substr(line.name_at + line.name_size, line.data_size),
+        .address = line.value.address};
     if (record.type == wire::type::kCname && i + 1 < lines_.size()) {
       record.data = name_of(lines_[i + 1]);
     }

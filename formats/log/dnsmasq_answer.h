@@ -31,6 +31,7 @@ class DnsmasqAnswer {
     bool is_record = true;
     bool is_truncation = false;
     std::string_view data;
+    std::optional<Address> address;
   };
   struct Line {
     Value value;  // without its data, which is in `text_` after the name

@@ -1,9 +1,9 @@
-// What a log says about one message, and the event that is built from it.
+// What a log says about one message.
 #pragma once
 
+#include <memory>
 #include <span>
 
-#include "cache/wire/message_builder.h"
 #include "formats/event.h"
 
 namespace dnscachesim::formats::log {
@@ -16,6 +16,8 @@ struct LoggedRecord {
   wire::Section section = wire::Section::kAnswer;
   /// Presentation form. A record whose data is missing or not understood is written with none.
   std::string_view data;
+  /// `data`, if a parser has had to read it as an address already.
+  std::optional<Address> address;
 };
 
 /// Borrows its text.
@@ -55,21 +57,23 @@ struct Entry {
 
   void set_opcode(uint16_t opcode) { flags |= static_cast<uint16_t>((opcode & 0xF) << 11); }
 
-  /// The query that this responds to.
-  Entry query() const;
+  /// Drops all that only a response has.
+  void make_query() {
+    constexpr uint16_t kOpcodeBits = 0x7800;
+    flags &= kOpcodeBits | wire::flag::kRecursionDesired | wire::flag::kCheckingDisabled;
+    rcode = wire::rcode::kNoError;
+    records = {};
+    detail = Detail::kQuestion;
+    outcome = LoggedOutcome::kUnknown;
+  }
 };
 
-class EventBuilder {
- public:
-  /// Appends the event to `batch`. False if the entry's name is not valid.
-  bool add(const Entry& entry, Batch& batch);
-
- private:
-  void add_records(const Entry& entry);
-  void add_edns(const Entry& entry);
-
-  wire::MessageBuilder builder_;
-  std::vector<uint8_t> data_;
-};
+/// `row = {}` for a struct that holds an `Entry`. GCC compiles that to a string instruction, which
+/// on x86-64 takes as long as reading several fields.
+template <typename Row>
+void reset(Row& row) {
+  std::destroy_at(&row);
+  new (&row) Row;
+}
 
 }  // namespace dnscachesim::formats::log

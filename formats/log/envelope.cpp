@@ -1,33 +1,31 @@
 #include "formats/log/envelope.h"
 
-#include "formats/log/json_line.h"
-
 namespace dnscachesim::formats::log {
+namespace {
 
-Envelope::Envelope() : json_(std::make_unique<JsonLine>()) {}
-Envelope::~Envelope() = default;
+enum Field : uint8_t { kTime, kProgram, kMessage, kFieldCount };
+
+std::optional<JsonKey> find_key(std::string_view path) {
+  if (path == "log" || path == "MESSAGE" || path == "message") return JsonKey{kMessage};
+  if (path == "time" || path == "__REALTIME_TIMESTAMP" || path == "@timestamp" ||
+      path == "timestamp") {
+    return JsonKey{kTime};
+  }
+  return path == "SYSLOG_IDENTIFIER" ? std::optional(JsonKey{kProgram}) : std::nullopt;
+}
+
+}  // namespace
+
+Envelope::Envelope() : json_(find_key) {}
 
 std::optional<std::string_view> Envelope::unwrap(std::string_view line) {
-  const std::optional<JsonObject> object =
-      line.starts_with('{') ? json_->parse(line) : std::nullopt;
-  if (!object) return std::nullopt;
-  std::string_view time;
-  std::string_view program;
-  std::string_view message;
-  for (const auto [key, value] : *object) {
-    if (key == "log" || key == "MESSAGE" || key == "message") {
-      message = trim(text_of(value));
-    } else if (key == "time" || key == "__REALTIME_TIMESTAMP" || key == "@timestamp" ||
-               key == "timestamp") {
-      time = text_of(value);
-    } else if (key == "SYSLOG_IDENTIFIER") {
-      program = text_of(value);
-    }
-  }
-  if (message.empty()) return std::nullopt;
-  text_.assign(time).append(" ");
-  if (!program.empty()) text_.append(program).append(": ");
-  return text_.append(message);
+  if (!line.starts_with('{') || !json_.parse(line)) return std::nullopt;
+  std::array<std::string_view, kFieldCount> fields;
+  for (const auto& [key, value] : json_.members()) fields[key.field] = value.text();
+  if (fields[kMessage].empty()) return std::nullopt;
+  text_.assign(fields[kTime]).append(" ");
+  if (!fields[kProgram].empty()) text_.append(fields[kProgram]).append(": ");
+  return text_.append(fields[kMessage]);
 }
 
 }  // namespace dnscachesim::formats::log

@@ -1,13 +1,45 @@
 // The values that log lines hold, from text to their wire form.
 #pragma once
 
-#include <vector>
+#include <cmath>
 
 #include "formats/event.h"
+#include "formats/log/text.h"
 
 namespace dnscachesim::formats::log {
 
 std::optional<Address> parse_address(std::string_view text);
+
+inline Address address_or_unknown(std::string_view text) {
+  return parse_address(text).value_or(Address());
+}
+
+/// For a field that most lines repeat, as they do the server's address.
+class RepeatedAddress {
+ public:
+  const Address& read(std::string_view text) {
+    if (text != text_) address_ = address_or_unknown(text_ = text);
+    return address_;
+  }
+
+ private:
+  std::string text_;
+  Address address_;
+};
+
+/// These spare the search of a table for the usual spellings.
+inline std::optional<uint16_t> parse_type(std::string_view text) {
+  if (text == "A") return wire::type::kA;
+  if (text == "AAAA") return wire::type::kAaaa;
+  if (text == "CNAME") return wire::type::kCname;
+  if (text == "HTTPS") return wire::type::kHttps;
+  return wire::type_from_text(text);
+}
+inline std::optional<uint16_t> parse_rcode(std::string_view text) {
+  if (text == "NOERROR") return wire::rcode::kNoError;
+  if (text == "NXDOMAIN") return wire::rcode::kNxDomain;
+  return wire::rcode_from_text(text);
+}
 
 /// Presentation form, in which Zeek's `\xHH` escapes may also appear.
 std::optional<wire::Name> parse_name(std::string_view text, wire::NameBuffer& out);
@@ -16,17 +48,26 @@ std::optional<wire::Name> parse_name(std::string_view text, wire::NameBuffer& ou
 std::optional<wire::ClientSubnet> parse_subnet(std::string_view text);
 
 /// Any name for UDP, TCP or a protocol above them.
-Transport parse_transport(std::string_view text);
+inline Transport parse_transport(std::string_view text) {
+  if (text.empty() || text == "-") return Transport::kUnknown;
+  const bool is_udp = text == "udp" || text == "UDP" || same_ignoring_case(text, "udp");
+  return is_udp ? Transport::kUdp : Transport::kStream;
+}
 
 /// The header bit with this two-letter name, in either case; 0 if there is none.
 uint16_t flag_named(std::string_view name);
 
 /// Whole seconds, written as any kind of number.
-std::optional<uint32_t> parse_ttl(std::string_view text);
-std::optional<uint32_t> ttl_from_number(double seconds);
-
-/// Replaces `out` by a record's data, from its presentation form. Numbers before a name may be
-/// missing, as in Zeek's logs. Leaves `out` empty where the text or the type is not understood.
-void parse_record_data(uint16_t type, std::string_view text, std::vector<uint8_t>& out);
+inline std::optional<uint32_t> parse_ttl(std::string_view text) {
+  std::string_view whole = text;
+  while (whole.ends_with('0')) whole.remove_suffix(1);
+  const bool has_point = whole.ends_with('.') || whole.ends_with(',');
+  whole = has_point ? whole.substr(0, whole.size() - 1) : text;
+  if (const std::optional<uint32_t> seconds = to_number<uint32_t>(whole)) return *seconds;
+  const double seconds = to_number<double>(text).value_or(-1);
+  if (!(seconds >= 0 && seconds <= UINT32_MAX) || seconds != std::floor(seconds))
+    return std::nullopt;
+  return static_cast<uint32_t>(seconds);
+}
 
 }  // namespace dnscachesim::formats::log

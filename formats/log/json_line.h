@@ -1,88 +1,87 @@
-// One JSON object on a line, and its values read leniently: exporters turn numbers into text.
+// The wanted values of the JSON object on a line.
+//
+// One program writes all the lines of a log, so the text between one value and the next, such as
+// `},"dns":{"id":`, is nearly always text that an earlier line had in the same place. A line is
+// read by following such steps, which checks its syntax and names its values with one comparison
+// each. A line that leaves the known steps is checked by simdjson, and its steps are learned.
 #pragma once
 
-#include <simdjson.h>
+#include <forward_list>
+#include <map>
+#include <span>
+#include <vector>
 
-#include "formats/log/parser.h"
-#include "formats/log/text.h"
+#include "formats/log/json_scalars.h"
 
 namespace dnscachesim::formats::log {
 
-using JsonValue = simdjson::dom::element;
-using JsonObject = simdjson::dom::object;
-using JsonArray = simdjson::dom::array;
+/// What the values at one path mean to a format.
+struct JsonKey {
+  uint8_t field = 0;  ///< of the format's own enumeration
+  uint8_t group = 0;  ///< these two are the format's to use
+  uint16_t number = 0;
+};
+
+struct JsonMember {
+  JsonKey key;
+  JsonValue value;
+};
 
 class JsonLine {
  public:
-  /// The object in `line`, which a collector's prefix may precede and a comma follow. It lasts
-  /// until the next call.
-  std::optional<JsonObject> parse(std::string_view line) {
-    const size_t first = line.find('{');
-    const size_t last = line.rfind('}');
-    if (first == kNotFound || last == kNotFound || last < first) return std::nullopt;
-    JsonObject object;
-    if (parser_.parse(&line[first], last + 1 - first).get(object) != simdjson::SUCCESS) {
-      return std::nullopt;
-    }
-    return object;
-  }
+  /// Gives the key for a path such as `dns.flags.qr` or `answers[].Type`, if its values are wanted.
+  /// Nested and dotted keys give the same path.
+  using KeyFinder = std::optional<JsonKey> (*)(std::string_view path);
+
+  explicit JsonLine(KeyFinder find_key) : find_key_(find_key) {}
+
+  /// Reads the object in `line`, which a collector's prefix may precede and a comma follow. False
+  /// if there is no valid one.
+  bool parse(std::string_view line);
+
+  /// In the line's order, with an array or object before its contents. They last until `parse`.
+  std::span<const JsonMember> members() const { return {members_.data(), member_count_}; }
 
  private:
-  simdjson::dom::parser parser_;
+  struct Step;
+  /// The ways on from one place: the start, a value, or the opening of a wanted array or object.
+  using Steps = std::forward_list<Step>;
+
+  struct Step {
+    /// The text up to the next number or a string's content, or through any other value, in blocks.
+    std::vector<Lanes> whole_blocks;
+    Lanes last_block{};
+    uint16_t unused_lanes = 0;  ///< of `last_block`, as bits
+    uint16_t size = 0;
+    JsonType type = JsonType::kNull;
+    bool is_wanted = false;
+    JsonKey key;
+    const Steps* next = nullptr;  ///< null if the text ends the object
+
+    void set_text(std::string_view text);
+    bool starts(const char* at) const;
+  };
+
+  class Learner;
+
+  bool follow_steps(const char* at, const char* end);
+  const char* read_value(JsonType type, const char* at, std::string_view& content);
+
+  KeyFinder find_key_;
+  JsonScalars scalars_;
+  Steps start_;
+  std::map<std::string, Steps> places_;  // by the brackets and keys that lead there
+  std::vector<char> padded_;
+  std::vector<JsonMember> members_;  // has room for as many as the line has bytes
+  size_t member_count_ = 0;
 };
 
-/// Without blanks around it. Empty unless `value` is a string.
-inline std::string_view text_of(JsonValue value) {
-  std::string_view text;
-  return value.get(text) == simdjson::SUCCESS ? trim(text) : std::string_view();
-}
-
-inline std::optional<double> number_of(JsonValue value) {
-  double number = 0;
-  if (value.get(number) == simdjson::SUCCESS) return number;
-  return to_number<double>(text_of(value));
-}
-
-inline std::optional<uint16_t> uint16_of(JsonValue value) {
-  const std::optional<double> number = number_of(value);
-  if (!number || !(*number >= 0 && *number <= UINT16_MAX)) return std::nullopt;
-  return static_cast<uint16_t>(*number);
-}
-
-inline bool is_true(JsonValue value) {
-  bool truth = false;
-  if (value.get(truth) == simdjson::SUCCESS) return truth;
-  return text_of(value) == "true" || text_of(value) == "T" || number_of(value) == 1;
-}
-
-/// Calls `visit(item)` for each item, if `value` is an array.
-template <typename Visitor>
-void for_each_item(JsonValue value, Visitor visit) {
-  JsonArray array;
-  if (value.get(array) != simdjson::SUCCESS) return;
-  for (const JsonValue item : array) visit(item);
-}
-
-/// Calls `visit(key, member)` for each member. False if `value` is no object.
-template <typename Visitor>
-bool for_each_member(JsonValue value, Visitor visit) {
-  JsonObject object;
-  if (value.get(object) != simdjson::SUCCESS) return false;
-  for (const auto [key, member] : object) visit(key, member);
-  return true;
-}
-
-/// A time as text or as a number; `value` is empty if the object has none.
-inline bool read_json_time(const std::optional<JsonValue>& value, Entry& entry, Output& output) {
-  if (value && value->is_number()) return output.read_time(number_of(*value).value_or(-1), entry);
-  return output.read_time(value ? text_of(*value) : std::string_view(), entry);
-}
-
-/// For a line that is no JSON object. If it has the format's `key` it is damaged, and is claimed.
-inline bool reject_if_has(std::string_view key, std::string_view line, Output& output) {
-  if (!contains(line, key)) return false;
-  output.reject("JSON object", line);
-  return true;
+/// The key for `path`, where `paths` lists them in the order of the format's fields.
+inline std::optional<JsonKey> find_in(std::span<const std::string_view> paths,
+                                      std::string_view path) {
+  const auto found = std::ranges::find(paths, path);
+  if (found == paths.end()) return std::nullopt;
+  return JsonKey{static_cast<uint8_t>(found - paths.begin())};
 }
 
 }  // namespace dnscachesim::formats::log

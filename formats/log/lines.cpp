@@ -3,6 +3,7 @@
 #include <utility>
 #include <vector>
 
+#include "cache/wire/prefetch.h"
 #include "formats/log/text.h"
 
 namespace dnscachesim::formats::log {
@@ -40,8 +41,7 @@ constexpr char kEscape = '\x1B';
 constexpr std::string_view kNoBreakSpace = "\xC2\xA0";
 
 // Terminals add colour codes (`docker compose logs`, `pihole -t`), and web pages no-break spaces.
-std::string_view undecorate(std::string_view line, std::string& plain) {
-  if (line.find(kEscape) == kNotFound && line.find(kNoBreakSpace[0]) == kNotFound) return line;
+[[gnu::noinline]] std::string_view undecorate(std::string_view line, std::string& plain) {
   plain.clear();
   while (!line.empty()) {
     if (take(line, "\x1B[")) {
@@ -55,6 +55,13 @@ std::string_view undecorate(std::string_view line, std::string& plain) {
     }
   }
   return plain;
+}
+
+// The processor's own prefetching stops at the end of each page.
+void prefetch_ahead(std::string_view text, size_t size) {
+  constexpr size_t kDistance = 2048, kCacheLineSize = 64;
+  const size_t end = std::min(kDistance + size, text.size());
+  for (size_t at = kDistance; at < end; at += kCacheLineSize) prefetch_line(&text[at]);
 }
 
 }  // namespace
@@ -80,14 +87,16 @@ bool Lines::looks_like_text() {
   return !trim(start).empty() && controls * 32 < start.size();
 }
 
-std::optional<std::string_view> Lines::next() {
+[[gnu::flatten]] std::optional<std::string_view> Lines::next() {
   while (std::optional<std::string_view> line = next_of_any_size()) {
     ++number_;
     if (line->size() > kMaxLineSize) {
       skipped_.add(Skip::kOversized);
       continue;
     }
-    line = undecorate(*line, plain_);
+    if (line->find(kEscape) != kNotFound || line->find(kNoBreakSpace[0]) != kNotFound) {
+      line = undecorate(*line, plain_);
+    }
     take(*line, kUtf8Mark);  // on any line, since files are often joined
     while (line->starts_with('\0')) line->remove_prefix(1);
     while (!line->empty() && is_blank(line->back())) line->remove_suffix(1);
@@ -113,6 +122,7 @@ std::optional<std::string_view> Lines::next_of_any_size() {
       if (text.empty() && !oversized) return std::nullopt;
       size = text.size();
     }
+    prefetch_ahead(text, size);
     stream_->consume(std::min(size + 1, text.size()));
     if (!oversized) return text.substr(0, size);
     skipped_.add(Skip::kOversized);

@@ -30,38 +30,31 @@ int year_of(int64_t seconds) {
 
 }  // namespace
 
-std::optional<int64_t> LogClock::read_field(std::string_view text) {
-  if (!is_like_last(text)) remember(text, scan_field(text));
-  return time_like_last(text);
-}
-
-std::optional<int64_t> LogClock::read_prefix(std::string_view prefix) {
-  if (!is_like_last(prefix)) remember(prefix, scan_prefix(prefix));
-  return time_like_last(prefix);
-}
-
 // On a busy server, one line's time differs from the last one's in its fraction at most.
-bool LogClock::is_like_last(std::string_view text) const {
-  if (text.size() != last_.text.size()) return false;
-  const std::string_view last = last_.text;
-  const size_t end = last_.fraction_at + last_.fraction_size;
-  return text.starts_with(last.substr(0, last_.fraction_at)) && text.ends_with(last.substr(end)) &&
-         std::ranges::all_of(text.substr(last_.fraction_at, last_.fraction_size), is_digit);
+// Many programs leave out the fraction's last zeroes, so its length may differ too.
+[[gnu::flatten]] int64_t LogClock::time_like_last(std::string_view text) const {
+  const size_t digits = text.size() - last_.head.size() - last_.tail.size();
+  if (last_.has_fraction ? digits == 0 || digits > kFractionDigits : digits != 0) return kUnlike;
+  if (!take(text, last_.head)) return kUnlike;
+  if (digits == 0) return last_.without_fraction;
+  const std::optional<uint32_t> fraction = to_number<uint32_t>({text.data(), digits});
+  text.remove_prefix(digits);
+  if (!fraction || text != last_.tail) return kUnlike;
+  return last_.without_fraction + *fraction * kBillionthsOfDigit[digits];
 }
 
-void LogClock::remember(std::string_view text, const std::optional<ReadTime>& time) {
-  const std::string_view fraction = time ? time->fraction : std::string_view();
-  last_.text = text;
-  last_.fraction_at = fraction.empty() ? 0 : static_cast<size_t>(fraction.data() - text.data());
-  last_.fraction_size = fraction.size();
-  last_.without_fraction =
-      time ? std::optional(time->nanoseconds - to_billionths(fraction)) : std::nullopt;
-}
-
-std::optional<int64_t> LogClock::time_like_last(std::string_view text) const {
-  if (!last_.without_fraction) return std::nullopt;
-  return *last_.without_fraction +
-         to_billionths(text.substr(last_.fraction_at, last_.fraction_size));
+std::optional<int64_t> LogClock::remember(std::string_view text,
+                                          const std::optional<ReadTime>& time) {
+  if (!time) {
+    last_ = {};
+    return std::nullopt;
+  }
+  const std::string_view fraction = time->fraction;
+  last_.has_fraction = !fraction.empty();
+  last_.head.assign(text.begin(), last_.has_fraction ? fraction.begin() : text.end());
+  last_.tail = text.substr(last_.head.size() + fraction.size());
+  last_.without_fraction = time->nanoseconds - to_billionths(fraction);
+  return time->nanoseconds;
 }
 
 std::optional<ReadTime> LogClock::scan_field(std::string_view text) {

@@ -27,12 +27,20 @@ class LogClock {
   explicit LogClock(std::optional<int64_t>& year_anchor) : year_anchor_(year_anchor) {}
 
   /// A field that holds a time and nothing else.
-  std::optional<int64_t> read_field(std::string_view text);
+  std::optional<int64_t> read_field(std::string_view text) {
+    const int64_t time = time_like_last(text);
+    return time != kUnlike ? time : remember(text, scan_field(text));
+  }
 
   /// The last time in what precedes a message: the program's own, if a collector added another.
-  std::optional<int64_t> read_prefix(std::string_view prefix);
+  std::optional<int64_t> read_prefix(std::string_view prefix) {
+    const int64_t time = time_like_last(prefix);
+    return time != kUnlike ? time : remember(prefix, scan_prefix(prefix));
+  }
 
  private:
+  static constexpr int64_t kUnlike = -1;
+
   struct Date {
     int year = 0;  // 0 if the log has none
     int month = 0;
@@ -40,15 +48,14 @@ class LogClock {
   };
 
   struct LastText {
-    std::string text;
-    size_t fraction_at = 0;
-    size_t fraction_size = 0;
-    std::optional<int64_t> without_fraction;
+    std::string head;  // before the digits of the fraction
+    std::string tail;
+    bool has_fraction = false;
+    int64_t without_fraction = kUnlike;
   };
 
-  bool is_like_last(std::string_view text) const;
-  void remember(std::string_view text, const std::optional<ReadTime>& time);
-  std::optional<int64_t> time_like_last(std::string_view text) const;
+  int64_t time_like_last(std::string_view text) const;
+  std::optional<int64_t> remember(std::string_view text, const std::optional<ReadTime>& time);
 
   std::optional<ReadTime> scan_field(std::string_view text);
   std::optional<ReadTime> scan_prefix(std::string_view prefix);

@@ -57,7 +57,7 @@ class LogReader final : public Reader {
     return false;
   }
 
-  bool read(Batch& batch) override {
+  [[gnu::flatten]] bool read(Batch& batch) override {
     output_.write_to(batch);
     bool has_more = true;
     try {
@@ -134,7 +134,7 @@ class LogReader final : public Reader {
     return held_;
   }
 
-  void note_unrelated(std::string_view line) {
+  [[gnu::noinline]] void note_unrelated(std::string_view line) {
     skipped_.add(Skip::kUnrelatedLine);
     if (!format_->shares_files || found_other_log_) return;
     const LogFormat* other = detector_.other_than(*format_, line);

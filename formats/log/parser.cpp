@@ -21,50 +21,14 @@ std::string why_no_time(std::string_view text) {
 
 }  // namespace
 
-bool Output::read_time(std::string_view field, Entry& entry) {
-  return set_time(clock_.read_field(field), field, entry);
-}
-
 bool Output::read_time(double count, Entry& entry) {
   const std::optional<int64_t> time = time_from_count(count);
   return set_time(time, time ? std::string() : std::to_string(count), entry);
 }
 
-bool Output::read_prefix_time(std::string_view prefix, Entry& entry) {
-  return set_time(clock_.read_prefix(prefix), prefix, entry);
-}
-
-bool Output::set_time(std::optional<int64_t> time, std::string_view text, Entry& entry) {
-  if (time) {
-    entry.time_ns = *time;
-    return true;
-  }
+void Output::report_no_time(std::string_view text) {
   skip(Skip::kNoTime);
   if (!std::exchange(reported_time_, true)) log_.damage.push_back(located(why_no_time(trim(text))));
-  return false;
-}
-
-bool Output::read_question(std::string_view name, std::string_view type, std::string_view qclass,
-                           Entry& entry) {
-  const std::optional<uint16_t> type_code = wire::type_from_text(type);
-  const std::optional<uint16_t> class_code =
-      qclass.empty() || qclass == "IN" ? wire::kClassIn : wire::class_from_text(qclass);
-  if (!type_code || !class_code) {
-    reject(type_code ? "class" : "record type", type_code ? qclass : type);
-    return false;
-  }
-  entry.name = name;
-  entry.type = *type_code;
-  entry.qclass = *class_code;
-  return true;
-}
-
-std::optional<uint16_t> Output::read_rcode(std::string_view text) {
-  constexpr uint16_t kLargestRcode = 0xFFF;
-  const std::optional<uint16_t> rcode = wire::rcode_from_text(text);
-  if (rcode && *rcode <= kLargestRcode) return rcode;
-  reject("response code", text);
-  return std::nullopt;
 }
 
 bool Output::admits_identity(std::string_view identity) {
@@ -77,19 +41,28 @@ bool Output::admits_identity(std::string_view identity) {
   return false;
 }
 
-bool Output::add(const Entry& entry) {
+void Output::add(const Entry& entry) {
+  wire::NameBuffer buffer;
+  add_event(entry, parse_name(entry.name, buffer));
+}
+
+void Output::add_with_query(const Entry& response) {
+  expect_replies();
+  wire::NameBuffer buffer;
+  const std::optional<wire::Name> name = parse_name(response.name, buffer);
+  Entry query = response;
+  query.make_query();
+  if (add_event(query, name)) add_event(response, name);
+}
+
+inline bool Output::add_event(const Entry& entry, const std::optional<wire::Name>& name) {
   if (!builder_) builder_.emplace();
-  if (!builder_->add(entry, *batch_)) {
+  if (!name || !builder_->add(entry, *name, *batch_)) {
     reject("domain name", entry.name);
     return false;
   }
   batch_->events.back().stands_for_lookup = !entry.is_response() && !has_replies_;
   return true;
-}
-
-void Output::add_with_query(const Entry& response) {
-  expect_replies();
-  if (add(response.query())) add(response);
 }
 
 void Output::reject(std::string_view what, std::string_view value) {

@@ -3,7 +3,8 @@
 
 #include <memory>
 
-#include "formats/log/entry.h"
+#include "formats/log/event_builder.h"
+#include "formats/log/fields.h"
 #include "formats/log/log_clock.h"
 #include "formats/reader.h"
 
@@ -23,18 +24,42 @@ class Output {
   void expect_replies() { has_replies_ = true; }
 
   /// These set the entry's time.
-  bool read_time(std::string_view field, Entry& entry);
+  bool read_time(std::string_view field, Entry& entry) {
+    return set_time(clock_.read_field(field), field, entry);
+  }
   bool read_time(double count, Entry& entry);
-  bool read_prefix_time(std::string_view prefix, Entry& entry);
+  bool read_prefix_time(std::string_view prefix, Entry& entry) {
+    return set_time(clock_.read_prefix(prefix), prefix, entry);
+  }
+
   /// Sets the entry's name, type and class. An empty class is IN.
   bool read_question(std::string_view name, std::string_view type, std::string_view qclass,
-                     Entry& entry);
-  std::optional<uint16_t> read_rcode(std::string_view text);
+                     Entry& entry) {
+    const std::optional<uint16_t> type_code = parse_type(type);
+    const std::optional<uint16_t> class_code =
+        qclass.empty() || qclass == "IN" ? wire::kClassIn : wire::class_from_text(qclass);
+    if (!type_code || !class_code) {
+      reject(type_code ? "class" : "record type", type_code ? qclass : type);
+      return false;
+    }
+    entry.name = name;
+    entry.type = *type_code;
+    entry.qclass = *class_code;
+    return true;
+  }
+
+  std::optional<uint16_t> read_rcode(std::string_view text) {
+    constexpr uint16_t kLargestRcode = 0xFFF;
+    const uint16_t rcode = parse_rcode(text).value_or(UINT16_MAX);
+    if (rcode <= kLargestRcode) return rcode;
+    reject("response code", text);
+    return std::nullopt;
+  }
 
   /// Whether `--identity` lets the lines of this server through.
   bool admits_identity(std::string_view identity);
 
-  bool add(const Entry& entry);
+  void add(const Entry& entry);
   /// For a log with one record of each exchange.
   void add_with_query(const Entry& response);
 
@@ -51,7 +76,16 @@ class Output {
   ReadLog& log() { return log_; }
 
  private:
-  bool set_time(std::optional<int64_t> time, std::string_view text, Entry& entry);
+  bool set_time(std::optional<int64_t> time, std::string_view text, Entry& entry) {
+    if (time) {
+      entry.time_ns = *time;
+    } else {
+      report_no_time(text);
+    }
+    return time.has_value();
+  }
+  void report_no_time(std::string_view text);
+  bool add_event(const Entry& entry, const std::optional<wire::Name>& name);
 
   const std::string& input_name_;
   const ReadOptions& options_;

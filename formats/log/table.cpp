@@ -14,6 +14,7 @@ constexpr double kFirstSerialDate = 30'000;
 constexpr double kLastSerialDate = 80'000;
 
 bool is_missing(std::string_view cell) {
+  if (cell.size() > 4 || (!cell.empty() && is_digit(cell[0]))) return false;
   constexpr std::array<std::string_view, 7> kMarks{"", "-", "na", "n/a", "nan", "null", "\\N"};
   return std::ranges::any_of(kMarks, [&](auto mark) { return same_ignoring_case(cell, mark); });
 }
@@ -35,7 +36,7 @@ std::optional<uint32_t> parse_grouped(std::string_view text, std::string_view ma
 
 class TableParser final : public Parser {
  public:
-  bool parse(std::string_view line, Output& output) override {
+  [[gnu::flatten]] bool parse(std::string_view line, Output& output) override {
     if (!header_) {
       header_ = TableHeader::from_names(line);
       if (header_) {
@@ -51,7 +52,8 @@ class TableParser final : public Parser {
     const std::string_view type = cell(TableColumn::kType);
     if (name.empty() && type.empty()) return false;
 
-    Entry entry{.client = parse_address(cell(TableColumn::kClient)).value_or(Address{})};
+    Entry entry;
+    entry.client = address_or_unknown(cell(TableColumn::kClient));
     if (output.read_question(name, type, cell(TableColumn::kClass), entry) &&
         read_time(entry, output) && read_result(entry, output)) {
       output.add(entry);

@@ -66,8 +66,20 @@ std::optional<Match> match_name(std::string_view name, TableColumn column) {
 
 }  // namespace
 
-void split_row(std::string_view line, char separator, std::vector<std::string_view>& cells) {
+[[gnu::flatten]] void split_row(std::string_view line, char separator,
+                                std::vector<std::string_view>& cells) {
   cells.clear();
+  if (!contains(line, '"')) {
+    size_t first = 0;
+    const auto end_cell = [&](size_t end) {
+      const std::string_view cell = trim({line.data() + first, end - first});
+      cells.emplace_back(cell.data(), cell.size());
+      first = end + 1;
+    };
+    for_each_match(line, is(separator), end_cell);
+    if (first < line.size()) end_cell(line.size());
+    return;
+  }
   while (!line.empty()) {
     while (line.starts_with(' ')) line.remove_prefix(1);
     if (!take(line, "\"")) {

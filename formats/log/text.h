@@ -3,14 +3,16 @@
 
 #include <algorithm>
 #include <charconv>
+#include <concepts>
 #include <cstdint>
+#include <limits>
 #include <optional>
 #include <string>
 #include <string_view>
 
-namespace dnscachesim::formats::log {
+#include "formats/log/search.h"
 
-constexpr size_t kNotFound = std::string_view::npos;
+namespace dnscachesim::formats::log {
 
 constexpr bool is_digit(char c) {
   return c >= '0' && c <= '9';
@@ -23,11 +25,15 @@ constexpr bool is_letter(char c) {
 }
 /// NUL counts, since fixed-width exports and truncated log files are padded with it.
 constexpr bool is_blank(char c) {
-  return c == ' ' || c == '\t' || c == '\r' || c == '\n' || c == '\0';
+  return c <= ' ' && (c == ' ' || c == '\t' || c == '\r' || c == '\n' || c == '\0');
 }
 
 inline bool contains(std::string_view text, std::string_view part) {
   return text.find(part) != kNotFound;
+}
+
+inline bool contains(std::string_view text, char wanted) {
+  return size_before(text, is(wanted)) != text.size();
 }
 
 inline bool same_ignoring_case(std::string_view a, std::string_view b) {
@@ -42,14 +48,15 @@ inline std::string_view trim(std::string_view text) {
 
 /// The `take` functions remove what they return or match from the front of `text`.
 inline bool take(std::string_view& text, std::string_view prefix) {
-  if (!text.starts_with(prefix)) return false;
+  if (text.size() < prefix.size() || std::string_view(text.data(), prefix.size()) != prefix)
+    return false;
   text.remove_prefix(prefix.size());
   return true;
 }
 
 /// What precedes the first `separator`, which is dropped; all of `text` if it has none.
 inline std::string_view take_until(std::string_view& text, char separator) {
-  const std::string_view part = text.substr(0, text.find(separator));
+  const std::string_view part(text.data(), size_before(text, is(separator)));
   text.remove_prefix(std::min(text.size(), part.size() + 1));
   return part;
 }
@@ -73,15 +80,17 @@ std::optional<Number> to_number(std::string_view text) {
   return value;
 }
 
-/// The same for ports, IDs and codes, of which a row has many. This one is small enough to inline.
-template <>
-inline std::optional<uint16_t> to_number(std::string_view text) {
-  uint32_t value = 0;
+/// The same for ports, IDs, codes and TTLs, of which a row has many. It is small enough to inline.
+template <std::unsigned_integral Number>
+requires(sizeof(Number) < sizeof(uint64_t)) std::optional<Number> to_number(std::string_view text) {
+  uint64_t value = 0;
   for (const char c : text) {
-    value = value * 10 + static_cast<uint32_t>(c - '0');
-    if (!is_digit(c) || value > UINT16_MAX) return std::nullopt;
+    const unsigned digit = static_cast<uint8_t>(c) - unsigned{'0'};
+    value = value * 10 + digit;
+    if (digit > 9 || value > std::numeric_limits<Number>::max()) return std::nullopt;
   }
-  return text.empty() ? std::nullopt : std::optional(static_cast<uint16_t>(value));
+  if (text.empty()) return std::nullopt;
+  return static_cast<Number>(value);
 }
 
 /// A short, printable copy of a log's text, for a message.

@@ -132,9 +132,8 @@ std::optional<int64_t> time_from_count(double count) {
 }
 
 int64_t to_billionths(std::string_view digits) {
-  int64_t value = 0;
-  for (size_t i = 0; i < 9; ++i) value = value * 10 + (i < digits.size() ? digits[i] - '0' : 0);
-  return value;
+  digits = digits.substr(0, kFractionDigits);
+  return to_number<uint32_t>(digits).value_or(0) * kBillionthsOfDigit[digits.size()];
 }
 
 }  // namespace dnscachesim::formats::log

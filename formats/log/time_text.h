@@ -1,6 +1,7 @@
 // The parts of a written time. Each `take` function removes what it reads from the front of `text`.
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <optional>
 #include <string_view>
@@ -33,6 +34,12 @@ std::optional<ReadTime> take_count(std::string_view& text);
 std::optional<ReadTime> take_count_in_prefix(std::string_view& text, bool in_brackets);
 /// The same from a number, in nanoseconds.
 std::optional<int64_t> time_from_count(double count);
+
+/// Later digits of a fraction are ignored.
+constexpr size_t kFractionDigits = 9;
+/// What one in the nth decimal place stands for.
+inline constexpr std::array<int64_t, kFractionDigits + 1> kBillionthsOfDigit{
+    1'000'000'000, 100'000'000, 10'000'000, 1'000'000, 100'000, 10'000, 1000, 100, 10, 1};
 
 /// What the digits after a decimal point stand for.
 int64_t to_billionths(std::string_view digits);

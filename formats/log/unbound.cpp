@@ -46,7 +46,7 @@ bool read_reply(std::string_view text, Entry& entry, Output& output) {
 
 class UnboundParser final : public Parser {
  public:
-  bool parse(std::string_view line, Output& output) override {
+  [[gnu::flatten]] bool parse(std::string_view line, Output& output) override {
     const size_t tag = find_tag(line);
     if (tag == kNotFound) return false;
     std::string_view rest = line.substr(tag + 1);
@@ -63,7 +63,8 @@ class UnboundParser final : public Parser {
       return false;
     }
 
-    Entry entry{.client = *client};
+    Entry entry;
+    entry.client = *client;
     if (output.read_prefix_time(without_thread(line.substr(0, tag)), entry) &&
         output.read_question(name, type, qclass, entry) &&
         (rest.empty() || read_reply(rest, entry, output))) {

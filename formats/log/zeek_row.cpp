@@ -6,15 +6,12 @@
 namespace dnscachesim::formats::log {
 namespace {
 
-// Zeek prints most types that are not addresses or names as `TYPE details`.
+// For an answer that is no address. Zeek prints most types that are not names as `TYPE details`.
 LoggedRecord record_for(std::string_view answer, uint16_t qtype) {
-  if (parse_address(answer)) {
-    return {.type = contains(answer, ":") ? wire::type::kAaaa : wire::type::kA, .data = answer};
-  }
   if (take(answer, "<unknown type=")) {
     return {.type = to_number<uint16_t>(take_until(answer, '>')).value_or(qtype)};
   }
-  if (contains(answer, " ")) {
+  if (contains(answer, ' ')) {
     const std::string_view word = take_word(answer);
     const uint16_t type =
         to_number<uint16_t>(word) ? qtype : wire::type_from_text(word).value_or(qtype);
@@ -30,7 +27,8 @@ LoggedRecord record_for(std::string_view answer, uint16_t qtype) {
 }  // namespace
 
 void ZeekRow::clear() {
-  entry = {.side = Side::kUnknown};  // a sensor sees both sides of a resolver
+  reset(entry);
+  entry.side = Side::kUnknown;  // a sensor sees both sides of a resolver
   query.reset();
   qtype.reset();
   rcode.reset();
@@ -49,10 +47,11 @@ bool ZeekRow::is_on_dns_port(Output& output) const {
   return false;
 }
 
-void ZeekRow::add_to(Output& output) {
+[[gnu::flatten]] void ZeekRow::add_to(Output& output) {
   const bool saw_query = qtype.has_value();
-  if (!saw_query && !answers.empty() && parse_address(answers.back())) {
-    qtype = record_for(answers.back(), 0).type;  // Zeek takes the type from the query alone
+  if (LoggedRecord last;
+      !saw_query && !answers.empty() && read_address_record(answers.back(), last)) {
+    qtype = last.type;  // Zeek takes the type from the query alone
   }
   if (!query || !qtype) {
     output.skip(Skip::kNoQuestion);
@@ -61,7 +60,8 @@ void ZeekRow::add_to(Output& output) {
   entry.name = query->empty() ? "." : *query;
   entry.type = *qtype;
   if (!rcode) {
-    output.add(entry.query());
+    entry.make_query();
+    output.add(entry);
     return;
   }
   type_answers();
@@ -84,8 +84,9 @@ void ZeekRow::add_to(Output& output) {
 void ZeekRow::type_answers() {
   records_.clear();
   for (size_t i = 0; i < answers.size(); ++i) {
-    records_.push_back(record_for(answers[i], entry.type));
-    if (i < ttls.size()) records_.back().ttl = ttls[i].value_or(0);
+    LoggedRecord& record = records_.emplace_back();
+    if (!read_address_record(answers[i], record)) record = record_for(answers[i], entry.type);
+    if (i < ttls.size()) record.ttl = ttls[i].value_or(0);
   }
 }
 

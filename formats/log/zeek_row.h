@@ -7,6 +7,37 @@
 
 namespace dnscachesim::formats::log {
 
+/// In the order of `kZeekFieldNames`.
+enum class ZeekField : uint8_t {
+  kTime,
+  kClient,
+  kClientPort,
+  kServer,
+  kServerPort,
+  kTransport,
+  kId,
+  kQuery,
+  kClass,
+  kType,
+  kTypeName,
+  kRcode,
+  kRcodeName,
+  kAa,
+  kTc,
+  kRd,
+  kRa,
+  kZ,
+  kAnswers,
+  kTtls,
+  kOpcode,
+};
+
+inline constexpr auto kZeekFieldNames = std::to_array<std::string_view>(
+    {"ts",    "id.orig_h", "id.orig_p", "id.resp_h",  "id.resp_p", "proto",      "trans_id",
+     "query", "qclass",    "qtype",     "qtype_name", "rcode",     "rcode_name", "AA",
+     "TC",    "RD",        "RA",        "Z",          "answers",   "TTLs",       "opcode"});
+static_assert(kZeekFieldNames.size() == static_cast<size_t>(ZeekField::kOpcode) + 1);
+
 /// Keeps its memory when it is cleared.
 struct ZeekRow {
   /// The time, addresses, ports, ID, transport and flags.

@@ -44,6 +44,8 @@ TEST_CASE("times are read as programs and collectors spell them") {
 TEST_CASE("fractions, and the journal's time since boot, are read") {
   CHECK(offsets({"[  12.500000]", "[  12.750000]", "[  13.750000]"}) ==
         std::vector<double>{0, 0.25, 1.25});
+  CHECK(offsets({"[1773482401.5]", "[1773482401.625]", "[1773482401.7500000001]", "[1773482401.75]",
+                 "[1773482401]"}) == std::vector<double>{0, 0.125, 0.25, 0.25, -0.5});
   CHECK(offsets({"1773482401000.5", "1773482401000.7"})[1] == Approx(0.0002));
 }
 
