@@ -26,7 +26,7 @@ class BindParser final : public Parser {
  public:
   [[gnu::flatten]] bool parse(std::string_view line, Output& output) override {
     constexpr std::string_view kMark = "client ";
-    const size_t mark = line.substr(0, line.find('#')).rfind(kMark);
+    const size_t mark = find_last(line.substr(0, line.find('#')), kMark);
     if (mark == kNotFound) return false;
     std::string_view rest = line.substr(mark + kMark.size());
     if (rest.starts_with('@')) take_word(rest);

@@ -34,10 +34,10 @@ class CoreDnsParser final : public Parser {
   [[gnu::flatten]] bool parse(std::string_view line, Output& output) override {
     const size_t quote = line.find('"');
     if (quote == kNotFound || line.find('"', quote + 1) == kNotFound) return false;
-    const size_t dash = line.rfind(" - ", quote);
+    const size_t dash = find_last(line.substr(0, quote), " - ");
     if (dash == kNotFound) return false;
     const std::string_view endpoint = last_word(line.substr(0, dash));
-    const size_t colon = endpoint.rfind(':');
+    const size_t colon = find_last(endpoint, ":");
     const std::optional<Address> client = parse_address(endpoint.substr(0, colon));
     std::string_view between = line.substr(dash + 3);
     const std::optional<uint16_t> id = to_number<uint16_t>(take_word(between));

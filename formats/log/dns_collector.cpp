@@ -1,5 +1,6 @@
 // DNS-collector's JSON: one object for each dnstap message.
 #include "formats/log/dns_collector_keys.h"
+#include "formats/log/parser.h"
 
 namespace dnscachesim::formats::log {
 namespace {

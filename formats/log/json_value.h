@@ -2,7 +2,7 @@
 #pragma once
 
 #include "formats/log/fields.h"
-#include "formats/log/parser.h"
+#include "formats/log/output.h"
 #include "formats/log/text.h"
 
 namespace dnscachesim::formats::log {

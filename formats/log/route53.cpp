@@ -2,6 +2,7 @@
 #include <utility>
 
 #include "formats/log/json_line.h"
+#include "formats/log/parser.h"
 
 namespace dnscachesim::formats::log {
 namespace {

@@ -77,6 +77,17 @@ size_t size_before(std::string_view text, Test test) {
   return at + static_cast<size_t>(std::countr_zero(matches_in_tail(text, left, test) | 1U << left));
 }
 
+/// The offset after the last byte that passes `test`, or 0 if none does.
+template <typename Test>
+size_t size_through_last(std::string_view text, Test test) {
+  for (; text.size() >= kLanes; text.remove_suffix(kLanes)) {
+    const size_t at = text.size() - kLanes;
+    const unsigned bits = bits_of(test(load<Lanes>(&text[at])));
+    if (bits != 0) return at + static_cast<size_t>(std::bit_width(bits));
+  }
+  return static_cast<size_t>(std::bit_width(matches_in_short(text, test)));
+}
+
 /// The test for one character.
 inline auto is(char wanted) {
   return [byte = static_cast<int8_t>(wanted)](auto c) { return c == byte; };

@@ -4,6 +4,7 @@
 #include "formats/log/fields.h"
 #include "formats/log/parser.h"
 #include "formats/log/table_header.h"
+#include "formats/log/table_row.h"
 #include "formats/log/text.h"
 
 namespace dnscachesim::formats::log {

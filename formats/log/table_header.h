@@ -1,16 +1,12 @@
-// The cells of a CSV or TSV row, and which column holds what.
+// Which column of a CSV or TSV table holds what.
 #pragma once
 
 #include <array>
 #include <cstdint>
 #include <optional>
 #include <string>
-#include <vector>
 
 namespace dnscachesim::formats::log {
-
-/// Replaces `cells` by those of `line`, without quotes and the blanks around them (RFC 4180 §2).
-void split_row(std::string_view line, char separator, std::vector<std::string_view>& cells);
 
 enum class TableColumn : uint8_t { kTime, kDate, kName, kType, kTtl, kClass, kRcode, kClient, kQr };
 

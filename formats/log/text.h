@@ -36,6 +36,15 @@ inline bool contains(std::string_view text, char wanted) {
   return size_before(text, is(wanted)) != text.size();
 }
 
+/// As `text.rfind(part)`, which goes a byte at a time. `part` is not empty.
+inline size_t find_last(std::string_view text, std::string_view part) {
+  for (;; text.remove_suffix(1)) {
+    text = {text.data(), size_through_last(text, is(part.back()))};
+    if (text.empty()) return kNotFound;
+    if (text.ends_with(part)) return text.size() - part.size();
+  }
+}
+
 inline bool same_ignoring_case(std::string_view a, std::string_view b) {
   return std::ranges::equal(a, b, {}, to_lower, to_lower);
 }
@@ -68,7 +77,7 @@ inline std::string_view take_word(std::string_view& text) {
 
 /// What follows the last space of `text`.
 inline std::string_view last_word(std::string_view text) {
-  return text.substr(text.rfind(' ') + 1);
+  return text.substr(size_through_last(text, is(' ')));
 }
 
 /// Empty unless all of `text` is a number that fits.

@@ -23,7 +23,7 @@ size_t find_tag(std::string_view line) {
 
 // `[PID:THREAD]` differs from line to line, which would have the same time read again.
 std::string_view without_thread(std::string_view prefix) {
-  const size_t bracket = prefix.rfind('[');
+  const size_t bracket = find_last(prefix, "[");
   const bool follows_program =
       bracket != kNotFound && prefix.substr(0, bracket).ends_with("unbound");
   return follows_program && prefix.find(": ", bracket) == kNotFound ? prefix.substr(0, bracket)

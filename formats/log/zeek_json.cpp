@@ -1,5 +1,6 @@
 // Zeek's dns.log as JSON, in which fields that are unset are left out.
 #include "formats/log/json_line.h"
+#include "formats/log/parser.h"
 #include "formats/log/zeek_row.h"
 
 namespace dnscachesim::formats::log {

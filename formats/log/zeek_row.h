@@ -3,7 +3,7 @@
 
 #include <vector>
 
-#include "formats/log/parser.h"
+#include "formats/log/output.h"
 
 namespace dnscachesim::formats::log {
 

@@ -1,5 +1,6 @@
 // Zeek's dns.log as a table, whose `#fields` line names the separator and the columns.
 #include "formats/log/fields.h"
+#include "formats/log/parser.h"
 #include "formats/log/text.h"
 #include "formats/log/zeek_row.h"
 

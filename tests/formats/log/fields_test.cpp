@@ -13,7 +13,10 @@ TEST_CASE("a search finds a byte at every place in text of every size") {
     for (size_t at = 0; at < size; ++at) {
       std::string text(size, 'x');
       REQUIRE(size_before(text, is(',')) == size);
-      text[at] = text.back() = ',';
+      REQUIRE(size_through_last(text, is(',')) == 0);
+      text[at] = ',';
+      REQUIRE(find_last(text, "x,") == text.rfind("x,"));
+      text.back() = ',';
       REQUIRE(size_before(text, is(',')) == at);
       std::string found(size, 'x');
       for_each_match(text, is(','), [&](size_t offset) { found.at(offset) = ','; });

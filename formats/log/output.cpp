@@ -1,4 +1,4 @@
-#include "formats/log/parser.h"
+#include "formats/log/output.h"
 
 #include <utility>
 
