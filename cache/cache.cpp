@@ -9,11 +9,6 @@ using Unit = Capacity::Unit;
 
 static_assert(kMaxKeySize + 64 <= Arena::kReadableBytes, "layouts compare whole keys blindly");
 
-// `alignment` is a power of two.
-size_t align_up(size_t size, size_t alignment) {
-  return (size + alignment - 1) & ~(alignment - 1);
-}
-
 }  // namespace
 
 Cache::Cache(std::unique_ptr<Layout> layout, const MakePolicy& make_policy, Capacity capacity,
@@ -31,23 +26,6 @@ Cache::~Cache() {
   for_each([&](Handle entry) { layout().destroy(entries_.body(entry)); });
 }
 
-size_t Cache::block_size(size_t body_size, size_t alignment) const {
-  return align_up(sizeof(EntryHeader) + node_size_, alignment) + align_up(body_size, alignment);
-}
-
-// A prefetch waits for its address to be translated. Only in tight loops do those waits overlap.
-void Cache::prefetch(std::span<const KeyHash> hashes, Handle* likely) {
-  evacuations_at_prefetch_ = entries_.arena_.evacuations();
-  if (size() == 0) {
-    std::fill_n(likely, hashes.size(), kNoHandle);
-    return;
-  }
-  for (const KeyHash hash : hashes) index_.prefetch(hash);
-  for (size_t i = 0; i < hashes.size(); ++i) likely[i] = index_.likely(hashes[i]);
-  for (size_t i = 0; i < hashes.size(); ++i) entries_.prefetch(likely[i]);
-  policy_->prefetch(hashes, {likely, hashes.size()});
-}
-
 uint64_t Cache::used() const {
   if (capacity_.unit == Unit::kEntries) return size();
   return capacity_.unit == Unit::kBytes ? allocated_bytes() : weight_;
@@ -61,8 +39,8 @@ Bytes Cache::respond(Handle entry, KeyHash hash, const Query& query, uint32_t no
   return writer.finish();
 }
 
-bool Cache::store_staged(KeyHash hash, EntrySize size, const Admission& admission,
-                         Handle existing) {
+[[gnu::flatten]] bool Cache::store_staged(KeyHash hash, EntrySize size, const Admission& admission,
+                                          Handle existing) {
   const size_t block = block_size(size.body, alignment_);
   const SizeClass size_class = Arena::class_for(std::min(block, Arena::max_block_size()));
   uint32_t charge = 1;
@@ -95,7 +73,8 @@ bool Cache::insert(KeyHash hash, SizeClass size_class, uint32_t charge,
   }
   if (size() == index_.capacity()) grow_index();
   const Handle entry = entries_.arena_.allocate(size_class);
-  header(entry) = {.size_class = size_class};
+  header(entry).policy_bits = 0;
+  header(entry).was_reused = false;
   fill(entry, hash, admission);
   ++entries_.count_;
   index_.insert(hash, entry);
@@ -159,12 +138,13 @@ bool Cache::evict_one() {
   if (size() == 0) return false;
   const Victim victim = policy_->evict();
   if (victim.entry == kNoHandle) return false;
+  if (victim.next != kNoHandle) index_.prefetch_for_likely(entries_.hash(victim.next));
   discard(victim.entry, victim.hash);
   ++evictions_;
   return true;
 }
 
-void Cache::remove(Handle entry) {
+[[gnu::noinline]] void Cache::remove(Handle entry) {
   policy_->remove(entry);
   discard(entry, entries_.hash(entry));
 }
@@ -194,9 +174,9 @@ void Cache::remove_expired(uint32_t second) {
   while (entries_.arena_.is_fragmented()) defragment();
 }
 
-// Half as large again, but no larger than a full cache is expected to need.
-uint64_t Cache::next_index_capacity() const {
-  const uint64_t grown = index_.capacity() + index_.capacity() / 2;
+// No larger than a full cache is expected to need.
+[[gnu::noinline]] uint64_t Cache::next_index_capacity() const {
+  const uint64_t grown = Index::grown(index_.capacity());
   if (capacity_.unit == Unit::kEntries) return std::min(grown, capacity_.limit);
   if (capacity_.unit == Unit::kWeight) return grown;
   const double fullness =
@@ -206,7 +186,7 @@ uint64_t Cache::next_index_capacity() const {
 }
 
 // The index holds no hashes, so they are taken from the entries, in address order.
-void Cache::grow_index() {
+[[gnu::noinline]] void Cache::grow_index() {
   index_ = Index(next_index_capacity());
   std::array<std::pair<KeyHash, Handle>, 32> waiting;
   size_t count = 0;
@@ -222,7 +202,7 @@ void Cache::grow_index() {
   flush();
 }
 
-void Cache::defragment() {
+[[gnu::noinline]] void Cache::defragment() {
   entries_.arena_.evacuate_emptiest([&](Handle from, Handle to) {
     index_.replace(entries_.hash(to), from, to);
     policy_->moved(from, to);

@@ -27,10 +27,26 @@ class Cache {
   Cache& operator=(const Cache&) = delete;
   ~Cache();
 
-  /// Fetches what looking these few dozen keys up will touch, and writes a guess at each one's
-  /// entry to `likely`.
-  void prefetch(std::span<const KeyHash> hashes, Handle* likely);
-  void prefetch_bucket(KeyHash hash) const { index_.prefetch(hash); }
+  /// A lookup waits for memory three times over. Calling these in turn on a few probes, some
+  /// lookups apart, hides those waits. The last leaves each probe with none or a handle in use.
+  void prefetch_buckets(std::span<const Probe> probes) const {
+    for (const Probe& probe : probes) index_.prefetch_for_likely(probe.hash);
+  }
+  void prefetch_entries(std::span<Probe> probes) const {
+    for (Probe& probe : probes) {
+      probe.entry = index_.likely(probe.hash);
+      probe.evacuations = entries_.arena_.evacuations();
+    }
+    for (const Probe& probe : probes) entries_.prefetch(probe.entry);
+  }
+  void prefetch_for_policy(std::span<Probe> probes) const {
+    for (Probe& probe : probes) {
+      if (!is_current(probe)) probe.entry = kNoHandle;
+    }
+    policy_->prefetch(probes);
+  }
+
+  void prefetch_for_miss(KeyHash hash) const { index_.prefetch_for_insert(hash); }
 
   /// Finds expired entries too, and tells the policy nothing.
   Handle find(const Key& key) const {
@@ -39,13 +55,12 @@ class Cache {
     });
   }
 
-  /// The same, and quicker if `likely`, from the last `prefetch`, is right.
-  Handle find(const Key& key, Handle likely) const {
-    const Arena& arena = entries_.arena_;
-    const bool is_right = likely != kNoHandle && arena.evacuations() == evacuations_at_prefetch_ &&
-                          arena.is_live(likely) &&
-                          entries_.layout_->holds(entries_.body(likely), key);
-    return is_right ? likely : find(key);
+  /// The same, and quicker if the probe has guessed right.
+  Handle find(const Key& key, const Probe& probe) const {
+    const Handle guess = probe.entry;
+    const bool is_right = guess != kNoHandle && is_current(probe) &&
+                          entries_.layout_->holds(entries_.body(guess), key);
+    return is_right ? guess : find(key);
   }
 
   /// Tells the policy that the entry was asked for.
@@ -86,7 +101,9 @@ class Cache {
 
   Layout& layout() const { return *entries_.layout_; }
   /// The size of the arena block for a body, in a cache whose layout has this alignment.
-  size_t block_size(size_t body_size, size_t alignment) const;
+  size_t block_size(size_t body_size, size_t alignment) const {
+    return align_up(sizeof(EntryHeader) + node_size_, alignment) + align_up(body_size, alignment);
+  }
 
   uint64_t size() const { return entries_.count_; }
   uint64_t evictions() const { return evictions_; }
@@ -101,6 +118,16 @@ class Cache {
   MemoryUsage usage() const;
 
  private:
+  // `alignment` is a power of two.
+  static size_t align_up(size_t size, size_t alignment) {
+    return (size + alignment - 1) & ~(alignment - 1);
+  }
+
+  bool is_current(const Probe& probe) const {
+    return probe.evacuations == entries_.arena_.evacuations() &&
+           entries_.arena_.is_live(probe.entry);
+  }
+
   bool insert(KeyHash hash, SizeClass size_class, uint32_t charge, const Admission& admission);
   bool replace(Handle entry, KeyHash hash, SizeClass size_class, uint32_t charge,
                const Admission& admission);
@@ -125,7 +152,7 @@ class Cache {
   uint64_t peak_used_ = 0;
   uint64_t evictions_ = 0;
   uint64_t refusals_ = 0;
-  uint64_t evacuations_at_prefetch_ = 0;
+
   uint64_t blocks_ever_ = 0;
   uint64_t block_bytes_ever_ = 0;
   std::vector<std::function<void(KeyHash)>> departure_listeners_;

@@ -5,6 +5,7 @@
 #include "cache/key.h"
 #include "cache/memory/pages.h"
 #include "cache/split_mix.h"
+#include "cache/wire/prefetch.h"
 
 namespace dnscachesim::cache {
 
@@ -14,6 +15,10 @@ template <typename Value>
 class HashTable {
  public:
   size_t size() const { return size_; }
+
+  void prefetch(KeyHash hash) const {
+    prefetch_lines<2>(slots_.pages().data(), home_of(hash) * sizeof(Slot));
+  }
 
   Value* find(KeyHash hash) const {
     if (size_ == 0) return nullptr;
@@ -71,7 +76,7 @@ class HashTable {
   }
 
   template <typename Predicate>
-  void rebuild(size_t slot_count, Predicate is_unwanted) {
+  [[gnu::noinline]] void rebuild(size_t slot_count, Predicate is_unwanted) {
     const PageArray<Slot> old = std::exchange(slots_, PageArray<Slot>(slot_count));
     size_ = 0;
     for (const Slot& slot : old.values()) {

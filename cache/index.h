@@ -3,6 +3,7 @@
 
 #include <algorithm>
 #include <bit>
+#include <stdexcept>
 
 #if defined(__SSE2__)
 #include <emmintrin.h>
@@ -66,12 +67,24 @@ class Index {
 
   static uint64_t bytes_for(uint64_t handles) { return buckets_for(handles) * sizeof(Bucket); }
 
+  static uint64_t capacity_for(uint64_t handles) {
+    return buckets_for(handles) * kHandlesPerBucket;
+  }
+  static uint64_t grown(uint64_t capacity) { return capacity + capacity / 2; }
+
   explicit Index(uint64_t handles = 1) : buckets_(buckets_for(handles)) {}
 
   uint64_t capacity() const { return buckets_.size() * kHandlesPerBucket; }
   const Pages& pages() const { return buckets_.pages(); }
 
   void prefetch(KeyHash hash) const { prefetch_line(&buckets_[home_of(hash)]); }
+  /// With the next bucket, which holds what a full one could not.
+  void prefetch_for_likely(KeyHash hash) const { prefetch_lines<2>(&buckets_[home_of(hash)]); }
+
+  /// With more, since a search for an absent key goes on until a bucket was never passed.
+  void prefetch_for_insert(KeyHash hash) const {
+    prefetch_lines<2>(&buckets_[home_of(hash)], 2 * sizeof(Bucket));
+  }
 
   template <typename Predicate>
   Handle find(KeyHash hash, Predicate is_wanted) const {
@@ -87,13 +100,16 @@ class Index {
     return kNoHandle;
   }
 
-  /// A guess at what `find` will give, from the home bucket alone: some handle, or none.
+  /// A guess at what `find` will give: some handle, or none. It has no branch to predict.
   Handle likely(KeyHash hash) const {
-    const Bucket& bucket = buckets_[home_of(hash)];
-    const unsigned slots = bucket.slots_with(tag_of(hash));
-    const Handle first = bucket.handles[std::countr_zero(slots | 1U << (Bucket::kSlots - 1))];
-    prefetch_line(&bucket + size_t{slots == 0} * size_t{bucket.was_passed_by(tag_of(hash))});
-    return first * Handle{slots != 0};
+    const uint8_t tag = tag_of(hash);
+    const size_t home = home_of(hash);
+    const size_t is_further =
+        size_t{buckets_[home].slots_with(tag) == 0} & size_t{buckets_[home].was_passed_by(tag)};
+    const Bucket& bucket = buckets_[std::min(home + is_further, buckets_.size() - 1)];
+    const unsigned slots = bucket.slots_with(tag);
+    return bucket.handles[std::countr_zero(slots | 1U << (Bucket::kSlots - 1))] *
+           Handle{slots != 0};
   }
 
   /// The index must hold fewer than `capacity` handles.
@@ -109,25 +125,15 @@ class Index {
     }
   }
 
-  /// In these two, `handle` must have been inserted under `hash`.
+  /// These two throw `std::logic_error` unless `handle` was inserted under `hash`.
   void erase(KeyHash hash, Handle handle) {
-    for (size_t at = home_of(hash);; at = after(at)) {
-      Bucket& bucket = buckets_[at];
-      if (const int slot = slot_of(bucket, hash, handle); slot >= 0) {
-        bucket.tags[slot] = Bucket::kEmpty;
-        return;
-      }
-      bucket.count_passing(tag_of(hash), -1);
-    }
+    const auto [bucket, slot] = place_of(hash, handle, -1);
+    bucket->tags[slot] = Bucket::kEmpty;
   }
 
   void replace(KeyHash hash, Handle handle, Handle replacement) {
-    for (size_t at = home_of(hash);; at = after(at)) {
-      if (const int slot = slot_of(buckets_[at], hash, handle); slot >= 0) {
-        buckets_[at].handles[slot] = replacement;
-        return;
-      }
-    }
+    const auto [bucket, slot] = place_of(hash, handle, 0);
+    bucket->handles[slot] = replacement;
   }
 
  private:
@@ -137,11 +143,22 @@ class Index {
   static uint8_t tag_of(KeyHash hash) {
     return std::max<uint8_t>(1, static_cast<uint8_t>(secret_half(hash)));
   }
-  static int slot_of(const Bucket& bucket, KeyHash hash, Handle handle) {
-    for (unsigned slots = bucket.slots_with(tag_of(hash)); slots != 0; slots &= slots - 1) {
-      if (bucket.handles[std::countr_zero(slots)] == handle) return std::countr_zero(slots);
+
+  // Adds `passing` to the counts of the buckets on the way.
+  std::pair<Bucket*, int> place_of(KeyHash hash, Handle handle, int passing) {
+    const uint8_t tag = tag_of(hash);
+    for (size_t at = home_of(hash), left = buckets_.size(); left > 0; --left, at = after(at)) {
+      Bucket& bucket = buckets_[at];
+      for (unsigned slots = bucket.slots_with(tag); slots != 0; slots &= slots - 1) {
+        if (bucket.handles[std::countr_zero(slots)] == handle)
+          return {&bucket, std::countr_zero(slots)};
+      }
+      bucket.count_passing(tag, passing);
     }
-    return -1;
+    fail_to_find();
+  }
+  [[noreturn, gnu::noinline]] static void fail_to_find() {
+    throw std::logic_error("an entry is not in the index under its key");
   }
 
   size_t home_of(KeyHash hash) const { return scale_to(secret_half(hash), buckets_.size()); }

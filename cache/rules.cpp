@@ -30,9 +30,8 @@ bool is_negative_soa(const Record& record, AnswerKind kind) {
   return kind == AnswerKind::kNegative && is_authority_soa(record);
 }
 
-uint32_t effective_ttl(const Record& record, AnswerKind kind) {
-  if (!is_negative_soa(record, kind)) return record.ttl;
-  return std::min(record.ttl, load_be32(record.data.last(4).data()));
+uint32_t most_ttl(const Record& record, AnswerKind kind) {
+  return is_negative_soa(record, kind) ? load_be32(record.data.last(4).data()) : ~uint32_t{0};
 }
 
 uint32_t limit_ttls(std::span<Record> records, AnswerKind kind, const TtlLimits& limits) {
@@ -42,7 +41,7 @@ uint32_t limit_ttls(std::span<Record> records, AnswerKind kind, const TtlLimits&
     if (kind == AnswerKind::kFailure) {
       record.ttl = limits.servfail;
     } else if (kind == AnswerKind::kNegative && record.section != Section::kAnswer) {
-      record.ttl = limits.clamp_negative(effective_ttl(record, kind));
+      record.ttl = limits.clamp_negative(std::min(record.ttl, most_ttl(record, kind)));
     } else {
       record.ttl = limits.clamp(record.ttl);
     }

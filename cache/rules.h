@@ -37,8 +37,8 @@ AnswerKind kind_of(const wire::Answer& answer, uint16_t qtype);
 /// Whether this is the record that says how long a negative answer lives.
 bool is_negative_soa(const wire::Record& record, AnswerKind kind);
 
-/// The record's TTL; for a negative answer's SOA, at most its MINIMUM (RFC 2308 §5).
-uint32_t effective_ttl(const wire::Record& record, AnswerKind kind);
+/// What the record's TTL counts for at most: a negative answer's SOA has a MINIMUM (RFC 2308 §5).
+uint32_t most_ttl(const wire::Record& record, AnswerKind kind);
 
 /// Holds the records' TTLs to the limits, and returns how long the answer lives: 0 if it may not
 /// be stored.

@@ -35,8 +35,13 @@ Bytes Batch::keep(Bytes message) {
     copies_.emplace_back().reserve(std::max(kBlockSize, message.size()));
   std::vector<uint8_t>& block = copies_[current_copy_];
   const size_t at = block.size();
-  block.resize(at + message.size());  // not `insert`: the message may lie in this block
-  put_bytes(block.data() + at, message);
+  if (std::less_equal()(block.data(), message.data()) &&
+      std::less()(message.data(), block.data() + at)) {
+    block.resize(at + message.size());  // `insert` may not be given the vector's own bytes
+    put_bytes(block.data() + at, message);
+  } else {
+    block.insert(block.end(), message.begin(), message.end());
+  }
   return Bytes(block).subspan(at);
 }
 

@@ -98,7 +98,7 @@ struct Event {
 class Batch {
  public:
   /// Readers stop filling a batch once it holds this many events.
-  static constexpr size_t kTargetSize = 1024;
+  static constexpr size_t kTargetSize = 512;
 
   std::vector<Event> events;
 

@@ -77,6 +77,9 @@ static_assert(kSkipNames.size() == static_cast<size_t>(Skip::kDuplicate) + 1);
 class SkipCounts {
  public:
   void add(Skip reason, uint64_t count = 1) { counts_[static_cast<size_t>(reason)] += count; }
+  void add(const SkipCounts& other) {
+    for (size_t i = 0; i < counts_.size(); ++i) counts_[i] += other.counts_[i];
+  }
   uint64_t operator[](Skip reason) const { return counts_[static_cast<size_t>(reason)]; }
 
   /// Calls `visit(name, count)` for each reason that occurred.

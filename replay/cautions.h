@@ -1,8 +1,10 @@
 // Warnings that a result says less than it seems to.
 #pragma once
 
-#include "replay/demand_survey.h"
+#include "replay/model/lifetimes.h"
+#include "replay/model/model.h"
 #include "replay/model/outcome.h"
+#include "replay/traffic/traffic.h"
 
 namespace dnscachesim::replay {
 

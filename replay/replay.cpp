@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include "replay/cautions.h"
+#include "replay/history/ttl_recovery.h"
 #include "replay/model/planner.h"
 #include "replay/verifier.h"
 
@@ -24,7 +25,7 @@ struct Reference {
   Simulation simulation;
 
   Reference(const Model& model, const ReplayOptions& options)
-      : planner(model, options.history_limit), simulation(model, sizes_only(options.cache)) {
+      : planner(model), simulation(model, sizes_only(options.cache)) {
     planner.measure_sizes_in(*options.cache.layout);
   }
 };
@@ -34,9 +35,10 @@ class Replay {
   explicit Replay(const ReplayOptions& options)
       : options_(options),
         assumed_ttl_(options.traffic.assumed_ttl.value_or(kDefaultAssumedTtl)),
-        planner_(options.model, options.history_limit),
+        ttls_(options.history_limit),
+        planner_(options.model),
         main_(options.model, options.cache) {
-    main_.use_history(planner_.history());
+    main_.post_fates_to(ttls_.miss_causes());
     if (options.verify) {
       main_.observe_with(verifier_);
       main_.report_departures();
@@ -49,15 +51,22 @@ class Replay {
     if (options.reference) reference_.emplace(*options.reference, options);
   }
 
+  ReplayResult run() {
+    return finish(read_demand(
+        options_.traffic, options_.progress, [this](DemandBatch demands) { consume(demands); },
+        &ttls_));
+  }
+
+ private:
   void consume(DemandBatch demands) {
     if (std::exchange(is_first_batch_, false) &&
-        demands.front().event->detail != formats::Detail::kCaptured) {
+        demands.front().event.detail != formats::Detail::kCaptured) {
       try_other_assumed_ttls();
     }
     planner_.plan(demands, [&](const Plan& plan) {
       verifier_.watch(plan);
       main_.run(plan);
-      lifetimes_.add(plan);
+
       if (against_) against_->run(plan);
       for (Simulation& other : other_ttls_) other.run(plan.steps());
     });
@@ -67,13 +76,16 @@ class Replay {
     }
   }
 
-  ReplayResult finish(TrafficSummary traffic) const {
+  ReplayResult finish(TrafficSummary traffic) {
+    traffic.require_lookups();
+    const MissCounts miss_causes = ttls_.miss_causes().counts();
     ReplayResult result{.traffic = std::move(traffic),
-                        .lifetimes = lifetimes_.bands(),
+                        .lifetimes = planner_.lifetimes().bands(),
                         .outcome = main_.outcome(),
                         .memory = memory_of(main_),
                         .unused = unused_entries(main_, kDomainsToName),
-                        .history_bytes = planner_.history().bytes()};
+                        .history_bytes = ttls_.history().bytes()};
+    result.outcome.counts.miss_causes = miss_causes;
     require_counted_lookups(result.outcome.counts.all.lookups, options_.model, result.traffic);
     if (against_) result.against = memory_of(*against_);
     if (reference_) result.reference = reference_->simulation.outcome();
@@ -87,7 +99,6 @@ class Replay {
     return result;
   }
 
- private:
   uint32_t shorter_ttl() const { return assumed_ttl_ / kAssumedTtlFactor; }
   uint32_t longer_ttl() const {
     return std::clamp(assumed_ttl_, 1U, kLongestTtl) * kAssumedTtlFactor;
@@ -102,8 +113,8 @@ class Replay {
   }
 
   void add_warnings(ReplayResult& result) const {
-    warn_if_short(result.traffic, lifetimes_, result.warnings);
-    warn_if_forgetful(planner_.history().forgotten(), result.warnings);
+    warn_if_short(result.traffic, planner_.lifetimes(), result.warnings);
+    warn_if_forgetful(ttls_.history().forgotten(), result.warnings);
     if (!options_.cache.capacity.is_unlimited() && result.outcome.evictions == 0) {
       result.warnings.push_back({"cache_never_full",
                                  "The cache never filled, so this traffic does not test its "
@@ -123,10 +134,11 @@ class Replay {
   const ReplayOptions& options_;
   uint32_t assumed_ttl_;
   bool is_first_batch_ = true;
+  TtlRecovery ttls_;
   Planner planner_;
   Simulation main_;
   Verifier verifier_;
-  LifetimeHistogram lifetimes_;
+
   std::optional<Simulation> against_;
   std::optional<Reference> reference_;
   std::deque<Simulation> other_ttls_;
@@ -141,9 +153,7 @@ cache::MemoryUsage memory_of(const Simulation& simulation) {
 }
 
 ReplayResult replay(const ReplayOptions& options) {
-  Replay run(options);
-  return run.finish(read_demand(options.traffic, options.progress,
-                                [&](DemandBatch demands) { run.consume(demands); }));
+  return Replay(options).run();
 }
 
 }  // namespace dnscachesim::replay

@@ -1,7 +1,8 @@
 // Replays traffic through one cache of real entries, and through others to compare it with.
 #pragma once
 
-#include "replay/demand_survey.h"
+#include "replay/model/lifetimes.h"
+#include "replay/traffic/traffic.h"
 #include "replay/unused_domains.h"
 
 namespace dnscachesim::replay {

@@ -27,19 +27,15 @@ constinit const std::array<uint32_t, 256> Arena::kClassSizes = [] {
 }();
 
 Arena::Arena() : segments_(1) {
-  static std::array<uint8_t, kReadableBytes> nothing{};
-  bases_.push_back(nothing.data());
-}
-
-size_t Arena::max_block_size() {
-  return kClassSizes.back();
+  static std::array<uint8_t, kReadableBytes> nothing{kFreeMark + 1};
+  origins_.push_back(reinterpret_cast<uintptr_t>(nothing.data()));
 }
 
 SizeClass Arena::class_for_large(size_t size) {
   return static_cast<SizeClass>(std::ranges::lower_bound(kClassSizes, size) - kClassSizes.begin());
 }
 
-Handle Arena::allocate(SizeClass size_class) {
+[[gnu::flatten]] Handle Arena::allocate(SizeClass size_class) {
   Handle block = free_lists_[size_class];
   if (block == kNoHandle) {
     block = cut(size_of(size_class));
@@ -64,10 +60,14 @@ void Arena::release(Handle block) {
 
 void Arena::unlink_free(Handle block) {
   const FreeBlock& free = as_free(block);
-  (free.previous == kNoHandle ? free_lists_[free.size_class] : as_free(free.previous).next) =
-      free.next;
-  if (free.next != kNoHandle) as_free(free.next).previous = free.previous;
-  const uint32_t size = size_of(free.size_class);
+  if (Handle& first = free_lists_[free.size_class]; first == block) {
+    first = free.next;
+    prefetch_lines<2>(address(first));
+  } else {
+    as_free(free.previous).next = free.next;
+    if (free.next != kNoHandle) as_free(free.next).previous = free.previous;
+  }
+const uint32_t size = size_of(free.size_class);
   segments_[block >> kOffsetBits].free -= size;
   free_bytes_ -= size;
 }
@@ -77,14 +77,15 @@ Handle Arena::cut(uint32_t size) {
     open_segment();
   }
   const uint32_t offset = std::exchange(segments_[open_].used, segments_[open_].used + size);
-  prefetch_line(bases_[open_] + offset + 512);
-  prefetch_line(bases_[open_] + offset + 576);
-  return static_cast<Handle>(open_ << kOffsetBits | offset / kUnit);
+  const auto block = static_cast<Handle>(open_ << kOffsetBits | offset / kUnit);
+  prefetch_lines<2>(address(block), 8 * kCacheLine);
+  return block;
 }
 
-void Arena::open_segment() {
+[[gnu::noinline]] void Arena::open_segment() {
   if (open_ != kNoSegment) segments_[open_].pages.merge_into_huge_pages();
-  const auto number = static_cast<size_t>(std::ranges::find(bases_, nullptr) - bases_.begin());
+  size_t number = 1;
+  while (number < segments_.size() && segments_[number].pages.size() != 0) ++number;
   if (number == kMaxSegments) {
     throw std::length_error(
         "the cache has reached its limit of 16 GiB of entries; give it a capacity, or split it "
@@ -94,9 +95,9 @@ void Arena::open_segment() {
   if (live_bytes_ >= kEagerHugePagesFrom) pages.prefer_huge_pages();
   if (number == segments_.size()) {
     segments_.emplace_back();
-    bases_.emplace_back();
+    origins_.emplace_back();
   }
-  bases_[number] = pages.data();
+  origins_[number] = reinterpret_cast<uintptr_t>(pages.data()) - number * kSegmentSize;
   segments_[number] = {std::move(pages)};
   open_ = number;
 }
@@ -117,7 +118,7 @@ void Arena::evacuate_emptiest(const std::function<void(Handle, Handle)>& moved) 
     moved(block, copy);
   });
   segments_[emptiest] = {};
-  bases_[emptiest] = nullptr;
+
   ++evacuations_;
 }
 

@@ -29,7 +29,7 @@ class Arena {
 
   Arena();
 
-  static size_t max_block_size();
+  static size_t max_block_size() { return kClassSizes.back(); }
   static SizeClass class_for(size_t size) {
     return size <= kLargestExactSize
                ? static_cast<SizeClass>((std::max(size, kMinSize) + kUnit - 1) / kUnit)
@@ -42,15 +42,16 @@ class Arena {
   Handle allocate(SizeClass size_class);
   void release(Handle block);
 
-  /// `kNoHandle` has one too, where zeroes can be read, so that prefetching needs no branch.
+  /// `kNoHandle` has one too, a live block of zeroes, so that prefetching needs no branch.
   uint8_t* address(Handle block) const {
-    return bases_[block >> kOffsetBits] + (block & kOffsetMask) * kUnit;
+    return reinterpret_cast<uint8_t*>(origins_[block >> kOffsetBits] +
+                                      block * kUnit);  // NOLINT(performance-no-int-to-ptr)
   }
   SizeClass class_of(Handle block) const { return *address(block); }
 
   bool is_live(Handle block) const { return class_of(block) != kFreeMark; }
   /// Handles from before this number last changed may not even be read.
-  uint64_t evacuations() const { return evacuations_; }
+  uint32_t evacuations() const { return evacuations_; }
 
   /// Visits the live blocks in address order. `visit` must not allocate or release.
   template <typename Visitor>
@@ -72,7 +73,7 @@ class Arena {
 
  private:
   static constexpr int kOffsetBits = 19;
-  static constexpr Handle kOffsetMask = (Handle{1} << kOffsetBits) - 1;
+
   static constexpr size_t kLargestExactSize = 768;
   static constexpr size_t kToleratedFreeBytes = size_t{256} << 10;
   static constexpr SizeClass kFreeMark = 0;
@@ -81,7 +82,7 @@ class Arena {
   struct FreeBlock {
     SizeClass mark;
     SizeClass size_class;
-    Handle previous;
+    Handle previous;  // not kept up in the first of a list
     Handle next;
   };
   static constexpr size_t kMinSize = sizeof(FreeBlock);
@@ -111,13 +112,14 @@ class Arena {
   Handle cut(uint32_t size);
   void open_segment();
 
-  std::vector<uint8_t*> bases_;    // of `segments_`, packed tightly for `address`
+  // For each segment, where handle 0 would lie if all segments were in a row with it.
+  std::vector<uintptr_t> origins_;
   std::vector<Segment> segments_;  // the first is never used
   size_t open_ = kNoSegment;       // the segment that blocks are cut from
   std::array<Handle, 256> free_lists_{};
   uint64_t live_bytes_ = 0;
   uint64_t free_bytes_ = 0;
-  uint64_t evacuations_ = 0;
+  uint32_t evacuations_ = 0;
 };
 
 }  // namespace dnscachesim::cache

@@ -29,8 +29,9 @@ Result ask_jemalloc(const char* name, void* argument = nullptr, size_t argument_
   Result result{};
   size_t size = sizeof(Result);  // NOLINT(bugprone-sizeof-expression): may be a pointer
   if (mallctl(name, &result, &size, argument, argument_size) != 0) {
-    throw std::runtime_error(std::string("jemalloc refused ") + name +
-                             "; it has room for about 4,000 caches in these layouts");
+    throw std::runtime_error(
+        std::string("jemalloc refused ") + name +
+        ": it is out of memory, or has reached its limit of about 4,000 caches in these layouts");
   }
   return result;
 }

@@ -47,9 +47,9 @@ class Arc final : public MultiQueuePolicy {
 
   void touch(Handle entry, KeyHash /*hash*/) override { move_to(kFrequent, entry); }
 
-  void prefetch(std::span<const KeyHash> hashes, std::span<const Handle> likely) const override {
-    prefetch_neighbours(entries(), likely);
-    for (const Ghosts& ghosts : ghosts_) ghosts.prefetch(hashes, likely);
+  void prefetch(std::span<const Probe> probes) const override {
+    prefetch_neighbours(entries(), probes);
+    for (const Ghosts& ghosts : ghosts_) ghosts.prefetch(probes);
   }
   uint64_t allocated_bytes() const override {
     return ghosts_[kRecent].allocated_bytes() + ghosts_[kFrequent].allocated_bytes();

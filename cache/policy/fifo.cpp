@@ -9,7 +9,7 @@ class Fifo final : public SingleQueuePolicy {
   using SingleQueuePolicy::SingleQueuePolicy;
 
   void touch(Handle /*entry*/, KeyHash /*hash*/) override {}
-  Victim evict() override { return victim(queue().pop()); }
+  Victim evict() override { return evict_oldest(); }
 };
 
 }  // namespace

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "cache/index.h"
+#include "cache/policy/policy.h"
 
 namespace dnscachesim::cache {
 
@@ -18,9 +19,9 @@ class Ghosts {
   bool take(KeyHash hash, uint32_t now);
 
   /// For the keys that have no entry.
-  void prefetch(std::span<const KeyHash> hashes, std::span<const Handle> entries) const {
-    for (size_t i = 0; i < hashes.size(); ++i)
-      index_.prefetch(hashes[i] * KeyHash{entries[i] == kNoHandle});
+  void prefetch(std::span<const Probe> probes) const {
+    for (const Probe& probe : probes)
+      index_.prefetch(probe.hash * KeyHash{probe.entry == kNoHandle});
   }
   uint64_t allocated_bytes() const { return ring_.pages().size() + index_.pages().size(); }
   uint64_t resident_bytes() const { return ring_.pages().resident() + index_.pages().resident(); }

@@ -9,11 +9,10 @@ class Lru final : public SingleQueuePolicy {
   using SingleQueuePolicy::SingleQueuePolicy;
 
   void touch(Handle entry, KeyHash /*hash*/) override { queue().renew(entry); }
-  Victim evict() override { return victim(queue().pop()); }
+  Victim evict() override { return evict_oldest(); }
 
-  void prefetch(std::span<const KeyHash> /*hashes*/,
-                std::span<const Handle> likely) const override {
-    prefetch_neighbours(entries(), likely);
+  void prefetch(std::span<const Probe> probes) const override {
+    prefetch_neighbours(entries(), probes);
   }
 };
 

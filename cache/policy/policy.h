@@ -12,9 +12,18 @@ struct Arrival {
   uint32_t now = 0;
 };
 
+/// A key that will soon be looked up, and a guess at its entry. Unlike a handle, it may be kept
+/// while the cache changes.
+struct Probe {
+  KeyHash hash = 0;
+  Handle entry = kNoHandle;
+  uint32_t evacuations = 0;  ///< the arena's, when the guess was made
+};
+
 struct Victim {
   Handle entry = kNoHandle;  ///< none: the policy would rather turn the new entry away
   KeyHash hash = 0;
+  Handle next = kNoHandle;  ///< a hint: an entry that has been prefetched and is likely to go next
 };
 
 /// For a new key the cache calls `expect`, then `evict` until there is room, then `insert`.
@@ -40,9 +49,9 @@ class Policy {
   /// The entry has a new answer and expiry.
   virtual void renewed(Handle /*entry*/, uint32_t /*old_charge*/, uint32_t /*new_charge*/) {}
 
-  /// A hint that each of `entries` will soon be touched, or its key expected where it is none.
-  virtual void prefetch(std::span<const KeyHash> /*hashes*/,
-                        std::span<const Handle> /*entries*/) const {}
+  /// A hint that each entry will soon be touched or, where it is none, that its key will be
+  /// expected.
+  virtual void prefetch(std::span<const Probe> /*probes*/) const {}
 
   /// Of the policy's own tables, such as ghosts and sketches.
   virtual uint64_t allocated_bytes() const { return 0; }
@@ -50,7 +59,9 @@ class Policy {
 
  protected:
   Entries& entries() const { return entries_; }
-  Victim victim(Handle entry) const { return {entry, entries_.hash(entry)}; }
+  Victim victim(Handle entry, Handle next = kNoHandle) const {
+    return {entry, entries_.hash(entry), next};
+  }
 
  private:
   Entries& entries_;

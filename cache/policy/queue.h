@@ -11,10 +11,11 @@ struct [[gnu::packed, gnu::may_alias]] Links {
 };
 
 /// Fetches what moving these entries, which may be none, within or between queues writes to.
-inline void prefetch_neighbours(const Entries& entries, std::span<const Handle> moving) {
-  for (const Handle entry : moving) {
-    prefetch_line(&entries.node<Links>(entries.node<Links>(entry).newer));
-    prefetch_line(&entries.node<Links>(entries.node<Links>(entry).older));
+inline void prefetch_neighbours(const Entries& entries, std::span<const Probe> moving) {
+  for (const Probe& probe : moving) {
+    const Links around = entries.node<Links>(probe.entry);
+    prefetch_line(&entries.node<Links>(around.newer));
+    prefetch_line(&entries.node<Links>(around.older));
   }
 }
 
@@ -94,6 +95,10 @@ class SingleQueuePolicy : public Policy {
 
  protected:
   Queue& queue() { return queue_; }
+  Victim evict_oldest() {
+    const Handle entry = queue_.pop();
+    return victim(entry, queue_.oldest());
+  }
 
  private:
   Queue queue_;

@@ -42,9 +42,9 @@ class TinyLfu final : public MultiQueuePolicy {
     while (charge_of(kProtected) > protected_room()) push(kProbation, pop(kProtected));
   }
 
-  void prefetch(std::span<const KeyHash> hashes, std::span<const Handle> likely) const override {
-    prefetch_neighbours(entries(), likely);
-    for (const KeyHash hash : hashes) sketch_.prefetch(hash);
+  void prefetch(std::span<const Probe> probes) const override {
+    prefetch_neighbours(entries(), probes);
+    for (const Probe& probe : probes) sketch_.prefetch(probe.hash);
   }
   uint64_t allocated_bytes() const override { return sketch_.pages().size(); }
   uint64_t resident_bytes() const override { return sketch_.pages().resident(); }

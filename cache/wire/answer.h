@@ -24,19 +24,27 @@ class AnswerReader {
   /// The result borrows from both arguments and lasts until the next call.
   Answer read(const Message& response, Name folded_qname);
 
+  /// Like `read`, but with no errors, and with data as it lies in the message, pointers and all.
+  Answer skim(const Message& response, Name folded_qname);
+
+  /// Like `read` for a response that has a `sole_rrset_ttl`, with `ttl` in place of that.
+  Answer read_sole_rrset(const Message& response, Name folded_qname, uint32_t ttl);
+
   /// The records of the last answer, for a caller that corrects their TTLs.
-  std::span<Record> records() { return records_; }
+  std::span<Record> records() { return {records_.data(), count_}; }
 
  private:
   static constexpr size_t kChunkSize = size_t{1} << 17;  // holds the largest expanded record
   using Chunk = std::array<uint8_t, kChunkSize>;
 
-  void read_sole_rrset(const Message& response, Name folded_qname);
-  void read_all(const Message& response, Name folded_qname);
+  void make_room(size_t records) {
+    if (records_.size() < records) records_.resize(records);
+  }
   Name read_owner(CompressedName owner, Name folded_qname);
   uint8_t* room_for(size_t size);
 
-  std::vector<Record> records_;
+  std::vector<Record> records_;  // never shrinks, and is filled in place
+  size_t count_ = 0;
   std::vector<ExtendedError> errors_;
   std::vector<std::unique_ptr<Chunk>> chunks_;
   size_t chunk_ = 0;

@@ -1,6 +1,7 @@
 // Borrowed bytes and the big-endian integers inside them.
 #pragma once
 
+#include <bit>
 #include <cstddef>
 #include <cstdint>
 #include <cstring>
@@ -42,11 +43,13 @@ T load_native(const uint8_t* at) {
 }
 
 inline uint16_t load_be16(const uint8_t* at) {
-  return static_cast<uint16_t>(at[0] << 8 | at[1]);
+  const auto value = load_native<uint16_t>(at);
+  return std::endian::native == std::endian::big ? value : __builtin_bswap16(value);
 }
 
 inline uint32_t load_be32(const uint8_t* at) {
-  return uint32_t{at[0]} << 24 | uint32_t{at[1]} << 16 | uint32_t{at[2]} << 8 | at[3];
+  const auto value = load_native<uint32_t>(at);
+  return std::endian::native == std::endian::big ? value : __builtin_bswap32(value);
 }
 
 /// The `put` functions return the address after what they wrote.

@@ -50,8 +50,8 @@ class Message {
   RecordRange records() const;
   const uint8_t* first_record() const { return data_ + records_at_; }
 
-  /// Set when all records are answers that have the question's name, type and class, and one TTL.
-  /// Most responses are like this, and need no walk to learn how long they live.
+  /// Set only if all records are answers that have the question's name, type and class, and one
+  /// TTL. Most responses are like this, and need no walk to learn how long they live.
   std::optional<uint32_t> sole_rrset_ttl() const {
     return has_sole_rrset_ ? std::optional(first_ttl_) : std::nullopt;
   }
@@ -69,7 +69,10 @@ class Message {
   std::optional<ClientSubnet> client_subnet() const;
 
  private:
+  ParseError parse_questions(Bytes bytes);
+  ParseError parse_answer(Bytes bytes);
   ParseError parse_records(Bytes bytes);
+  ParseError parse_record(Bytes bytes, bool is_answer);
 
   const uint8_t* data_ = nullptr;
   uint32_t first_ttl_ = 0;

@@ -64,12 +64,9 @@ std::optional<uint8_t> take_escape(std::string_view& text) {
 Name CompressedName::expand(uint8_t* out) const {
   uint8_t* end = out;
   for (const uint8_t* at = first_; *at != 0;) {
-    if (*at >= kPointerMark) {
-      at = message_ + (load_be16(at) & kMaxPointerTarget);
-    } else {
-      end = put_bytes(end, {at, size_t{1} + *at});
-      at += 1 + *at;
-    }
+    const uint8_t* part = *at >= kPointerMark ? message_ + (load_be16(at) & kMaxPointerTarget) : at;
+    for (at = part; *at - 1U < kMaxLabelSize;) at += size_t{1} + *at;
+    end = put_bytes(end, {part, at});
   }
   *end++ = 0;
   return Name({out, end});

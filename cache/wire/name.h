@@ -58,6 +58,15 @@ class CompressedName {
   /// Whether this is a bare pointer to the question's name, as most owners are.
   bool points_to_question() const { return first_[0] == kPointerMark && first_[1] == 12; }
 
+  static CompressedName of_question() {
+    static constexpr std::array<uint8_t, 2> kPointer{kPointerMark, 12};
+    return {nullptr, kPointer.data()};
+  }
+  /// Whether both are bare pointers to one place in their message.
+  bool is_same_pointer(CompressedName other) const {
+    return first_[0] >= kPointerMark && load_be16(first_) == load_be16(other.first_);
+  }
+
   /// Writes the whole name, at most `kMaxNameSize` bytes, to `out`.
   Name expand(uint8_t* out) const;
 

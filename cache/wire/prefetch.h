@@ -1,12 +1,40 @@
+// Hints that start loading memory before it is needed. No address here needs to be valid.
 #pragma once
+
+#include <cstddef>
+#include <cstdint>
 
 namespace dnscachesim {
 
-/// Starts loading the cache line at `address`, which need not be valid.
-inline void prefetch_line(const void* address) {
-  __builtin_prefetch(address);
+constexpr size_t kCacheLine = 64;
+
+/// How many keys to prefetch for at a time. A prefetch holds the processor up until its address is
+/// translated, and only those that are close together overlap in that. But beyond about twenty
+/// lines in flight, the processor drops them.
+constexpr size_t kPrefetchBurst = 8;
+
+inline void prefetch_line(const void* address, size_t offset = 0) {
+  // NOLINTNEXTLINE(performance-no-int-to-ptr): the sum may lie outside any object
+  __builtin_prefetch(reinterpret_cast<const void*>(reinterpret_cast<uintptr_t>(address) + offset));
   // GCC takes a function that only prefetches to have no effect, and drops calls to it.
   asm volatile("");
+}
+
+/// A fixed number of lines, which leaves no branch to predict.
+template <size_t kLines>
+void prefetch_lines(const void* address, size_t offset = 0) {
+#pragma GCC unroll 8
+  for (size_t line = 0; line < kLines; ++line) prefetch_line(address, offset + line * kCacheLine);
+}
+
+/// Takes the line away from other cores too, so that a store to it need not wait for them.
+inline void prefetch_line_to_write(const void* address, size_t offset) {
+  const uintptr_t line = reinterpret_cast<uintptr_t>(address) + offset;
+#if defined(__x86_64__)
+  asm volatile("prefetchw (%0)" : : "r"(line));  // compilers use it only if told the processor
+#else
+  __builtin_prefetch(reinterpret_cast<const void*>(line), 1);
+#endif
 }
 
 }  // namespace dnscachesim

@@ -126,10 +126,14 @@ replay::TrafficOptions InputFlags::resolve_reading(Session& session) const {
   return traffic;
 }
 
-std::optional<double> fraction_read(const replay::TrafficProgress& progress) {
-  if (progress.bytes_total == 0) return std::nullopt;
-  return std::min(
-      1.0, static_cast<double>(progress.bytes_done) / static_cast<double>(progress.bytes_total));
+replay::TrafficSummary read_traffic(const replay::TrafficOptions& options,
+                                    const std::string& activity,
+                                    const std::function<void(replay::DemandBatch)>& consume) {
+  if (activity.empty()) return replay::read_demand(options, {}, consume);
+  Progress progress(activity, "lookups");
+  return replay::read_demand(
+      options, [&](uint64_t done, std::optional<double> share) { progress.update(done, share); },
+      consume);
 }
 
 void report_input(const replay::TrafficSummary& summary, Report& report) {

@@ -27,23 +27,10 @@ class InputFlags {
   std::vector<uint16_t> ports_;
 };
 
-/// The share of the input that has been read, for `Progress::update`.
-std::optional<double> fraction_read(const replay::TrafficProgress& progress);
-
-/// Calls `consume(batch)` until the traffic ends, showing progress unless `activity` is empty.
-template <typename Consumer>
+/// `replay::read_demand`, showing progress unless `activity` is empty.
 replay::TrafficSummary read_traffic(const replay::TrafficOptions& options,
-                                    const std::string& activity, Consumer consume) {
-  replay::Traffic traffic(options);
-  Progress progress(activity, "lookups");
-  uint64_t lookups = 0;
-  for (replay::DemandBatch batch = traffic.next(); !batch.empty(); batch = traffic.next()) {
-    consume(batch);
-    lookups += batch.size();
-    if (!activity.empty()) progress.update(lookups, fraction_read(traffic.progress()));
-  }
-  return traffic.finish();
-}
+                                    const std::string& activity,
+                                    const std::function<void(replay::DemandBatch)>& consume);
 
 /// Fills the report's `input`, and adds the traffic's warnings.
 void report_input(const replay::TrafficSummary& summary, Report& report);

@@ -74,7 +74,7 @@ class InspectCommand final : public Command {
         read_traffic(traffic, activity, [&](replay::DemandBatch batch) {
           lookups.add(batch);
           if (!dump) return;
-          for (const replay::Demand& lookup : batch) dump->write(dump_line(*lookup.event));
+          for (const replay::Demand& lookup : batch) dump->write(dump_line(lookup.event));
         });
     if (dump) dump->commit();
     report_inspection(summary, responses, lookups, session.report());

@@ -4,7 +4,7 @@
 #include "cache/entries.h"
 #include "cli/options/options.h"
 #include "cli/report/report.h"
-#include "replay/model/history.h"
+#include "replay/history/history.h"
 #include "replay/resolver/profile.h"
 
 namespace dnscachesim::cli {

@@ -73,8 +73,24 @@ Value timeline_data(const replay::Outcome& outcome) {
 
 Value lifetimes_data(const std::vector<replay::LifetimeHistogram::Band>& bands) {
   Value lifetimes;
-  for (const auto& band : bands) lifetimes[band.label] = band.lookups;
+  for (const auto& band : bands) {
+    Value& item = lifetimes.append();
+    item["up_to"] = band.up_to;
+    item["lookups"] = band.lookups;
+  }
   return lifetimes;
+}
+
+BarChart lifetimes_chart(const Value& lifetimes) {
+  BarChart chart("Lookups by their answer's TTL", "lookups");
+  for (const Value::Member& band : lifetimes.members()) {
+    const Value& up_to = band.value.at("up_to");
+    const std::string label = !up_to.is_number()    ? "longer"
+                              : up_to.number() == 0 ? "not cached"
+                                                    : "up to " + show(up_to, Unit::kSeconds);
+    chart.add_bar(label, band.value.at("lookups"));
+  }
+  return chart;
 }
 
 std::string entries_text(const Value& count) {

@@ -3,7 +3,7 @@
 
 #include "cache/memory/usage.h"
 #include "cli/report/report.h"
-#include "replay/demand_survey.h"
+#include "replay/model/lifetimes.h"
 #include "replay/model/outcome.h"
 #include "replay/resolver/profile.h"
 
@@ -21,6 +21,7 @@ Value miss_causes_data(const replay::Counts& counts);
 /// Each item has the hit rate of the interval that ends at its `second`.
 Value timeline_data(const replay::Outcome& outcome);
 Value lifetimes_data(const std::vector<replay::LifetimeHistogram::Band>& bands);
+BarChart lifetimes_chart(const Value& lifetimes);
 
 /// Such as `4,831 entries`.
 std::string entries_text(const Value& count);

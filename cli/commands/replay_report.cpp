@@ -141,8 +141,7 @@ void report_replay(Report& report, const replay::ReplayOptions& options,
 
   add_timeline_charts(report, data.at("timeline"), Shown::kInDetail);
   report.add(BarChart("Misses by cause", "misses", cache.at("miss_causes")), Shown::kInHtml);
-  report.add(BarChart("Lookups by their answer's TTL", "lookups", data.at("lifetimes")),
-             Shown::kInHtml);
+  report.add(lifetimes_chart(data.at("lifetimes")), Shown::kInHtml);
   report.add(BarChart("Bytes per entry by part", "bytes_per_entry")
                  .add_bar(data.at("settings.layout").text(), memory.at("breakdown_per_entry")),
              Shown::kInHtml);

@@ -179,8 +179,7 @@ void report_sizing(Report& report, const replay::SizingOptions& options,
   report.add(
       BarChart("Misses that no capacity avoids, by cause", "misses", ceiling.at("miss_causes")),
       Shown::kInHtml);
-  report.add(BarChart("Lookups by their answer's TTL", "lookups", data.at("lifetimes")),
-             Shown::kInHtml);
+  report.add(lifetimes_chart(data.at("lifetimes")), Shown::kInHtml);
   report.set_csv(
       Table("", points,
             present(points, {"policy", "variant", "capacity", "memory_limit", "hits", "misses",

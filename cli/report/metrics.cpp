@@ -74,7 +74,7 @@ constexpr Metric kMetrics[] = {
     {"logged_hit_rate", "Hit rate in the log", kShare},
     {"evictions", "Evictions", kCount},
     {"verified_responses", "Responses verified", kCount},
-    {"lifetimes", "Lookups by TTL", kCount},
+
     {"second", "Time from the start", kSeconds},
     {"assumed_ttl", "Assumed TTL", kSeconds},
     {"share", "Share", kShare},

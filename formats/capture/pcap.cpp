@@ -31,7 +31,7 @@ class PcapReader final : public RecordReader {
   bool read(Batch& batch) override {
     if (!link_ && !read_file_header()) return false;
     while (!batch.full()) {
-      if (!read_record(batch)) return false;
+      if (!read_records(batch)) return false;
     }
     return true;
   }
@@ -49,20 +49,34 @@ class PcapReader final : public RecordReader {
     return true;
   }
 
-  bool read_record(Batch& batch) {
-    const ByteOrder order = variant_.order;
+  bool read_records(Batch& batch) {
     const size_t header_size = variant_.record_header_size;
     if (!stream().ensure(header_size)) return ended();
-    const size_t size = order.load32(&stream().available()[8]);
-    if (size == 0 || size > kMaxPacketSize) return read_odd_record(size);
+    const size_t size = variant_.order.load32(&stream().available()[8]);
+    if (!is_usual_size(size)) return read_odd_record(size);
     if (!stream().ensure(header_size + size)) return ended();
-
-    const Bytes record = take(header_size + size, batch);
-    const int64_t time_ns = to_time_ns(order.load32(record.data()),
-                                       order.load32(&record[4]) * variant_.nanoseconds_per_tick);
-    link_->read(record.subspan(header_size), order.load32(&record[12]), time_ns, batch);
+    batch.retain(stream().block());
+    stream().consume(read_whole_records(stream().available(), batch));
     return true;
   }
+
+  // Returns the size of those that it has read from the front of `bytes`.
+  size_t read_whole_records(Bytes bytes, Batch& batch) const {
+    const auto [order, nanoseconds_per_tick, header_size] = variant_;
+    Bytes rest = bytes;
+    while (!batch.full() && rest.size() >= header_size) {
+      const size_t size = order.load32(&rest[8]);
+      if (!is_usual_size(size) || header_size + size > rest.size()) break;
+      prefetch_after(rest.data());
+      const int64_t time_ns =
+          to_time_ns(order.load32(rest.data()), order.load32(&rest[4]) * nanoseconds_per_tick);
+      link_->read(rest.subspan(header_size, size), order.load32(&rest[12]), time_ns, batch);
+      rest = rest.subspan(header_size + size);
+    }
+    return bytes.size() - rest.size();
+  }
+
+  static bool is_usual_size(size_t size) { return size > 0 && size <= kMaxPacketSize; }
 
   bool read_odd_record(size_t size) {
     const Bytes start = stream().available();

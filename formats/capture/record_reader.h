@@ -35,15 +35,14 @@ class RecordReader : public Reader {
     const Bytes record = stream_.available().first(size);
     batch.retain(stream_.block());
     stream_.consume(size);
-    // Each record's place depends on the one before, and the processor's own prefetcher stops at
-    // the end of a page. A fixed amount, about a record's worth, leaves no branch to predict.
-    const Bytes ahead = stream_.available();
-    if (ahead.size() >= kPrefetchDistance + kPrefetchSize) {
-#pragma GCC unroll 4
-      for (size_t at = 0; at < kPrefetchSize; at += kCacheLine)
-        prefetch_line(&ahead[kPrefetchDistance + at]);
-    }
+    prefetch_after(record.data());
     return record;
+  }
+
+  /// Each record's place depends on the one before, and the processor's own prefetcher stops at the
+  /// end of a page. Four lines are about a record's worth.
+  static void prefetch_after(const uint8_t* record) {
+    prefetch_lines<4>(record, kPrefetchDistance);
   }
 
   /// Notes the file's first damage, at the current offset. Returns false, to end reading with.
@@ -57,21 +56,13 @@ class RecordReader : public Reader {
   }
 
   /// For when the input has run out, which it should only between records. Returns false.
-  bool ended() {
-    return !stream_.available().empty() && damaged("the file is cut short");
-  }
+  bool ended() { return !stream_.available().empty() && damaged("the file is cut short"); }
 
-  ByteStream& stream() {
-    return stream_;
-  }
-  ReadContext& context() {
-    return context_;
-  }
+  ByteStream& stream() { return stream_; }
+  ReadContext& context() { return context_; }
 
  private:
-  static constexpr size_t kCacheLine = 64;
   static constexpr size_t kPrefetchDistance = 2048;
-  static constexpr size_t kPrefetchSize = 4 * kCacheLine;
 
   ByteStream& stream_;
   ReadContext& context_;

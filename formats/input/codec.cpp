@@ -119,7 +119,11 @@ class Lz4 final : public Codec {
     size_t written = out.size();
     const size_t result =
         LZ4F_decompress(context_, out.data(), &written, in.data(), &taken, nullptr);
-    if (LZ4F_isError(result) != 0) return Status::kCorrupt;
+    if (LZ4F_isError(result) != 0) {
+      // The error's number is not part of the shared library's interface.
+      require_memory(std::string_view(LZ4F_getErrorName(result)) != "ERROR_allocation_failed");
+      return Status::kCorrupt;
+    }
     in = in.subspan(taken);
     out = out.subspan(written);
     return result == 0 ? Status::kPartEnded : Status::kInsidePart;

@@ -24,10 +24,13 @@ bool TimedInput::next(Batch& batch) {
     return false;
   }
   if (latest_ns_ < 0) check_first(batch);
-  for (size_t i = 0; i < batch.events.size(); ++i) {
-    if (batch.events[i].time_ns - latest_ns_ > kLeapNs) check_leap(batch, i);
-    latest_ns_ = std::max(latest_ns_, batch.events[i].time_ns);
+  int64_t latest_ns = latest_ns_;
+  for (Event& event : batch.events) {
+    if (event.time_ns - latest_ns > kLeapNs)
+      check_leap(batch, &event - batch.events.data(), latest_ns);
+    latest_ns = std::max(latest_ns, event.time_ns);
   }
+  latest_ns_ = latest_ns;
   return true;
 }
 
@@ -74,11 +77,11 @@ void TimedInput::check_first(Batch& batch) {
   latest_ns_ = std::max<int64_t>(first, 0);
 }
 
-void TimedInput::check_leap(Batch& batch, size_t index) {
+void TimedInput::check_leap(Batch& batch, size_t index, int64_t latest_ns) {
   int64_t& time = batch.events[index].time_ns;
   const std::vector<int64_t> times = times_after(batch, index);
-  if (times.empty() ? time - latest_ns_ > kLeapAtEdgeNs : time - median(times) > kLeapNs) {
-    time = latest_ns_;
+  if (times.empty() ? time - latest_ns > kLeapAtEdgeNs : time - median(times) > kLeapNs) {
+    time = latest_ns;
     ++log_.wild_times;
   }
 }

@@ -21,7 +21,7 @@ class TimedInput {
   bool fetch(Batch& batch);
   std::vector<int64_t> times_after(const Batch& batch, size_t index);
   void check_first(Batch& batch);
-  void check_leap(Batch& batch, size_t index);
+  void check_leap(Batch& batch, size_t index, int64_t latest_ns);
 
   std::unique_ptr<Reader> reader_;  // null once it has ended
   ReadLog& log_;

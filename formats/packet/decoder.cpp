@@ -55,15 +55,9 @@ PacketDecoder::PacketDecoder(const ReadOptions& options, ReadLog& log)
         emit(flow, Transport::kStream, time_ns, message);
       }) {}
 
-void PacketDecoder::decode(Header link, Bytes packet, int64_t time_ns, Batch& batch) {
-  batch_ = &batch;
-  time_ns_ = time_ns;
-  if (link != Header::kEthernet || !read_plain_udp(packet)) read_layers(link, packet);
-}
-
 // Ethernet, IPv4 with no options or fragments, and a whole UDP datagram of DNS: most of any
 // capture, at fixed offsets. False, having done nothing, for any other packet.
-[[gnu::flatten]] inline bool PacketDecoder::read_plain_udp(Bytes frame) {
+inline bool PacketDecoder::read_plain_udp(Bytes frame) {
   constexpr size_t kHeadersSize = kEthernetHeaderSize + kIpv4HeaderSize + kUdpHeaderSize;
   if (frame.size() < kHeadersSize + wire::kHeaderSize) return false;
   const uint8_t* ip = &frame[kEthernetHeaderSize];
@@ -79,12 +73,19 @@ void PacketDecoder::decode(Header link, Bytes packet, int64_t time_ns, Batch& ba
   Event* event =
       add_event(Transport::kUdp, time_ns_, {udp + kUdpHeaderSize, udp_size - kUdpHeaderSize});
   if (event == nullptr) return true;
-  const size_t client = event->message.is_response() ? 1 : 0;  // source 0, destination 1
-  event->client = Address::from_bytes({ip + 12 + 4 * client, 4});
-  event->server = Address::from_bytes({ip + 16 - 4 * client, 4});
-  event->client_port = load_be16(udp + 2 * client);
-  event->server_port = load_be16(udp + 2 - 2 * client);
+  const bool from_server = event->message.is_response();
+  (from_server ? event->server : event->client) = Address::from_bytes({ip + 12, 4});
+  (from_server ? event->client : event->server) = Address::from_bytes({ip + 16, 4});
+  (from_server ? event->server_port : event->client_port) = load_be16(udp);
+  (from_server ? event->client_port : event->server_port) = load_be16(udp + 2);
   return true;
+}
+
+[[gnu::flatten]] void PacketDecoder::decode(Header link, Bytes packet, int64_t time_ns,
+                                            Batch& batch) {
+  batch_ = &batch;
+  time_ns_ = time_ns;
+  if (link != Header::kEthernet || !read_plain_udp(packet)) read_layers(link, packet);
 }
 
 [[gnu::flatten, gnu::noinline]] void PacketDecoder::read_layers(Header link, Bytes packet) {

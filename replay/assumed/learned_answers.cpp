@@ -49,8 +49,8 @@ LearnedAnswers learn_answers(const TrafficOptions& options) {
                    .stop = options.stop});
   for (DemandBatch batch = traffic.next(); !batch.empty(); batch = traffic.next()) {
     for (const Demand& lookup : batch) {
-      const bool has_ttls = lookup.event->detail <= formats::Detail::kTtls;
-      if (has_ttls && !lookup.ttl_is_assumed) learned.learn(lookup.event->message);
+      const bool has_ttls = lookup.event.detail <= formats::Detail::kTtls;
+      if (has_ttls && !lookup.ttl_is_assumed) learned.learn(lookup.event.message);
     }
   }
   const TrafficSummary summary = traffic.finish();

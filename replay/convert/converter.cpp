@@ -45,7 +45,7 @@ Converter::Converter(const ConvertSettings& settings, formats::ByteSink& sink)
 
 void Converter::add(DemandBatch batch) {
   for (const Demand& lookup : batch) {
-    formats::Event event = *lookup.event;
+    formats::Event event = lookup.event;
     event.time_ns = time_ns_ = std::max(time_ns_, event.time_ns);  // as the replay's clock has it
     if (!is_in_sample(event.message.qname(), sample_)) {
       ++result_.sampled_out;

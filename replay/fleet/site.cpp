@@ -4,6 +4,7 @@
 #include <stdexcept>
 
 #include "replay/cautions.h"
+#include "replay/history/ttl_recovery.h"
 #include "replay/model/planner.h"
 #include "replay/replay.h"
 
@@ -39,26 +40,29 @@ class SiteRun {
 
   double caches() const { return options_.model.nodes * options_.model.pools(); }
 
-  TrafficSummary read(Planner& planner, double passes_done,
+  TrafficSummary read(TtlRecovery& ttls, Planner& planner, double passes_done,
                       const std::function<void(const Plan&)>& consume) const {
     const auto progress = [&](uint64_t done, std::optional<double> share) {
       if (progress_) progress_(site_.traffic.lookups + done, (passes_done + share.value_or(0)) / 2);
     };
-    return read_demand(options_.traffic, progress,
-                       [&](DemandBatch demands) { planner.plan(demands, consume); });
+    TrafficSummary traffic = read_demand(
+        options_.traffic, progress, [&](DemandBatch demands) { planner.plan(demands, consume); },
+        &ttls);
+    traffic.require_lookups();
+    return traffic;
   }
 
   void measure_both_sides() {
     const Capacity capacity{.limit = options_.capacity};
-    Planner planner(options_.model, options_.history_limit);
+    TtlRecovery ttls(options_.history_limit);
+    Planner planner(options_.model);
     Simulation from(options_.model, spec_for(options_.from, capacity));
     std::optional<Simulation> to;
     if (options_.to.layout != nullptr) to.emplace(options_.model, spec_for(options_.to, capacity));
-    LifetimeHistogram lifetimes;
-    site_.traffic = read(planner, 0, [&](const Plan& plan) {
+
+    site_.traffic = read(ttls, planner, 0, [&](const Plan& plan) {
       from.run(plan);
       if (to) to->run(plan);
-      lifetimes.add(plan);
     });
     if (site_.traffic.partial) return;
 
@@ -74,9 +78,9 @@ class SiteRun {
                                                 : options_.from.per_entry.times(entries),
         .to = to ? memory_in(memory_of(*to)) : options_.to.per_entry.times(entries)};
 
-    warn_if_short(site_.traffic, lifetimes, site_.warnings);
+    warn_if_short(site_.traffic, planner.lifetimes(), site_.warnings);
     is_cold_start_ = !site_.warnings.empty();
-    warn_if_forgetful(planner.history().forgotten(), site_.warnings);
+    warn_if_forgetful(ttls.history().forgotten(), site_.warnings);
     budget_ = bytes_per_cache(from);
   }
 
@@ -121,9 +125,10 @@ class SiteRun {
 
   /// Returns whether the cache filled.
   bool replay_grown() {
-    Planner planner(options_.model, options_.history_limit);
+    TtlRecovery ttls(options_.history_limit);
+    Planner planner(options_.model);
     Simulation grown(options_.model, spec_for(options_.to, grown_capacity()));
-    const TrafficSummary again = read(planner, 1, [&](const Plan& plan) { grown.run(plan); });
+    const TrafficSummary again = read(ttls, planner, 1, [&](const Plan& plan) { grown.run(plan); });
     site_.traffic.partial = again.partial;
     if (!again.partial && again.digest != site_.traffic.digest)
       throw std::runtime_error("its traffic changed while it was being read");

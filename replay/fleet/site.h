@@ -2,8 +2,10 @@
 // memory spent on a larger cache.
 #pragma once
 
-#include "replay/demand_survey.h"
 #include "replay/fleet/projection.h"
+#include "replay/history/history.h"
+#include "replay/model/model.h"
+#include "replay/traffic/traffic.h"
 
 namespace dnscachesim::replay {
 

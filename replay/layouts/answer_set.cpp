@@ -35,7 +35,7 @@ std::unique_ptr<AnswerSet> standard_mix(uint64_t entries, uint64_t seed) {
 }
 
 void DistinctAnswers::add(DemandBatch batch) {
-  for (const Demand& demand : batch) offer(demand.event->message);
+  for (const Demand& demand : batch) offer(demand.event.message);
 }
 
 void DistinctAnswers::offer(const wire::Message& response) {

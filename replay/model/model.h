@@ -81,10 +81,9 @@ struct Model {
   static constexpr uint32_t kMaxNodes = 4096;
 
   uint32_t pools() const { return has_negative_pool ? 2 : 1; }
-  /// Whether a response with one RRset and no subnet is one entry under its name, type and class.
-  bool keeps_plain_answers() const {
-    return storage == Storage::kMessages && ecs.mode != EcsRule::Mode::kPrefix && !key.dnssec_ok &&
-           !key.whole_packet;
+  /// Whether a response with no CD bit or subnet is filed under its name, type and class alone.
+  bool keeps_plain_keys() const {
+    return ecs.mode != EcsRule::Mode::kPrefix && !key.dnssec_ok && !key.whole_packet;
   }
   /// Whether the simulator must remember more of an entry than the cache does.
   bool needs_notes() const {

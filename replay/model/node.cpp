@@ -1,14 +1,6 @@
 #include "replay/model/node.h"
 
 namespace dnscachesim::replay {
-namespace {
-
-uint32_t allocated_for(size_t block_size) {
-  return cache::Arena::size_of(
-      cache::Arena::class_for(std::min(block_size, cache::Arena::max_block_size())));
-}
-
-}  // namespace
 
 Node::Node(const CacheSpec& spec, const Model& model)
     : cache_(spec.keeps_sizes_only ? std::make_unique<SizesLayout>() : spec.layout->make(),
@@ -45,9 +37,8 @@ bool Node::store(const Steps& steps, size_t index, const Plan* plan, uint32_t ex
 }
 
 cache::EntrySize Node::stage_size(const Step& step) {
-  const uint32_t real =
-      allocated_for(cache_.block_size(step.size.body, real_alignment_)) + step.size.outside;
-  const uint32_t own = allocated_for(cache_.block_size(sizeof(SizesLayout::Body), 1));
+  const uint32_t real = allocated_bytes_for(step.size);
+  const uint32_t own = allocated_for_block(cache_.block_size(sizeof(SizesLayout::Body), 1));
   return sizes_layout_->stage_size(step.hash, static_cast<int32_t>(real - own));
 }
 

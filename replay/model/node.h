@@ -45,11 +45,21 @@ class Node {
   bool store(const Steps& steps, size_t index, const Plan* plan, uint32_t expiry,
              cache::Handle existing);
 
+  /// What a real entry of this size takes up. Needs a cache of sizes.
+  uint32_t allocated_bytes_for(cache::EntrySize size) const {
+    return allocated_for_block(cache_.block_size(size.body, real_alignment_)) + size.outside;
+  }
+
   /// How long the copy of a shared RRset has left. A copy that is dead, or has no more than
   /// `leeway` seconds left, is fetched again.
   uint32_t use_shared(const Step& step, uint32_t lifetime, std::optional<uint32_t> leeway);
 
  private:
+  static uint32_t allocated_for_block(size_t size) {
+    return cache::Arena::size_of(
+        cache::Arena::class_for(std::min(size, cache::Arena::max_block_size())));
+  }
+
   cache::EntrySize stage_size(const Step& step);
   void count_modelled(const StepNote& note, int sign);
 

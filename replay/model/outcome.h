@@ -5,7 +5,7 @@
 #include <map>
 #include <vector>
 
-#include "replay/model/history.h"
+#include "replay/history/history.h"
 #include "replay/model/size_model.h"
 
 namespace dnscachesim::replay {
@@ -37,9 +37,9 @@ struct Moment {
 struct Counts {
   HitCount all;
   HitCount negative;
-  std::array<uint64_t, 4> miss_causes{};  ///< by `MissCause`; only for a run with a history
-  uint64_t upstream_fetches = 0;          ///< for misses, prefetches and stale hits
-  uint64_t stale_hits = 0;                ///< among the hits
+  MissCounts miss_causes{};       ///< for the caller to fill in; see `MissCauses`
+  uint64_t upstream_fetches = 0;  ///< for misses, prefetches and stale hits
+  uint64_t stale_hits = 0;        ///< among the hits
   uint64_t prefetches = 0;
   uint64_t unused_prefetches = 0;  ///< whose entry had no hit that the old one would have missed
   uint64_t hits_past_ttl = 0;      ///< these two only if the model tracks freshness

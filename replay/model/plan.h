@@ -3,60 +3,69 @@
 #include <deque>
 #include <vector>
 
-#include "replay/model/exchange.h"
+#include "replay/history/outline.h"
+#include "replay/model/keying.h"
 #include "replay/model/step.h"
 
 namespace dnscachesim::replay {
 
-/// The steps of a few dozen lookups, with the key and the answer that each stands for.
+/// The steps of some lookups, with the key and the answer that each stands for.
 class Plan {
  public:
+  explicit Plan(const cache::TtlLimits& limits) : limits_(limits) {}
+
   Steps steps() const { return {steps_, notes_}; }
   const cache::Key& key(size_t step) const { return *contents_[step].key; }
-  const Exchange& exchange(size_t step) const { return *contents_[step].exchange; }
+  const Demand& demand(size_t step) const { return *contents_[step].demand; }
 
-  /// The second uses what the first has fetched.
-  void prefetch_event(size_t step) const { prefetch_line(&exchange(step).message()); }
+  /// Answers are read when asked for. Their TTLs are recovered and held to the limits. They last
+  /// until another step's is asked for.
+  wire::Answer answer(size_t step) const;
+  wire::Answer whole_answer(const Demand& demand) const;
+
   void prefetch_answer(size_t step) const {
-    const Bytes message = exchange(step).message().bytes();
-    for (const size_t at : {0, 64, 128, 192})
-      prefetch_line(message.data() + std::min(at, message.size() - 1));
-  }
-
-  wire::Answer answer(size_t step) const {
-    const Contents& contents = contents_[step];
-    wire::Answer answer = contents.exchange->answer();
-    if (contents.piece.count == 0) return answer;
-    answer.records = std::span(pieces_).subspan(contents.piece.first, contents.piece.count);
-    if (!steps_[step].is_negative) answer.rcode = wire::rcode::kNoError;
-    return answer;
+    const Demand& wanted = demand(step);
+    prefetch_line(&wanted.outline);
+    const Bytes message = wanted.event.message.bytes();
+    for (size_t at = 0; at < message.size() + kCacheLine / 2; at += 2 * kCacheLine)
+      prefetch_lines<2>(message.data(), wire::kHeaderSize + at);
   }
 
  private:
   friend class Planner;
 
-  // Records in `pieces_`; none stands for the exchange's whole answer.
+  // A range of an outline's RRsets. An empty one stands for the whole answer.
   struct Piece {
     uint32_t first = 0;
-    uint32_t count = 0;
-  };
+    uint32_t end = 0;
 
-  struct PieceKey {
-    cache::Key key;
-    cache::KeyBuffer bytes;
+    bool includes(size_t rrset) const { return rrset >= first && rrset < end; }
   };
 
   struct Contents {
     const cache::Key* key = nullptr;
-    Exchange* exchange = nullptr;
+    const Demand* demand = nullptr;
     Piece piece;
   };
 
+  void clear();
+  /// Lasts until `clear`, once `++keys_used_` has claimed it.
+  OwnedKey& spare_key() {
+    return keys_used_ < keys_.size() ? keys_[keys_used_] : keys_.emplace_back();
+  }
+  std::span<const wire::Record> records_of(const Demand& demand, Piece piece) const;
+
+  cache::TtlLimits limits_;
   std::vector<Step> steps_;
   std::vector<StepNote> notes_;
   std::vector<Contents> contents_;
-  std::vector<wire::Record> pieces_;
-  std::deque<PieceKey> piece_keys_;
+  std::deque<OwnedKey> keys_;
+  size_t keys_used_ = 0;
+
+  mutable wire::AnswerReader reader_;
+  mutable const Demand* last_read_ = nullptr;
+  mutable wire::Answer last_answer_;
+  mutable std::vector<wire::Record> piece_records_;
 };
 
 }  // namespace dnscachesim::replay

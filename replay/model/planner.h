@@ -3,6 +3,7 @@
 
 #include <functional>
 
+#include "replay/model/lifetimes.h"
 #include "replay/model/plan.h"
 #include "replay/model/router.h"
 #include "replay/model/truncations.h"
@@ -11,45 +12,46 @@ namespace dnscachesim::replay {
 
 class Planner {
  public:
-  /// Says whether a lookup is to be planned.
-  using Filter = std::function<bool(const Exchange&)>;
-
-  Planner(const Model& model, uint64_t history_limit)
-      : model_(model), history_(history_limit), router_(model) {}
+  explicit Planner(const Model& model) : model_(model), router_(model), plan_(model.ttl) {}
 
   /// From now on, each step gets the size that its entry would have in `layout`.
   void measure_sizes_in(const cache::LayoutInfo& layout) { measuring_layout_ = layout.make(); }
-  void keep_only(Filter filter) { filter_ = std::move(filter); }
 
-  /// Calls `consume` with each plan in turn. A plan lasts until that call returns.
+  /// The demands' TTLs must have been recovered. Calls `consume` with each plan in turn, which
+  /// lasts until that call returns.
   void plan(DemandBatch demands, const std::function<void(const Plan&)>& consume);
 
-  History& history() { return history_; }
-  const History& history() const { return history_; }
+  const LifetimeHistogram& lifetimes() const { return lifetimes_; }
 
  private:
-  // Enough lookups to keep the memory system busy, and few enough to stay in the first caches.
-  static constexpr size_t kLookupsPerPlan = 64;
+  // Few enough to stay in the processor's first caches.
+  static constexpr size_t kLookupsPerPlan = 256;
 
-  void add_lookup(Exchange& exchange);
-  void describe_whole(const Exchange& exchange, Step& step);
-  void add_pieces(Exchange& exchange);
-  void add_shared_rrsets(Exchange& exchange, const Step& whole);
-  void add_rrsets(Exchange& exchange, const Step& whole);
-
-  template <typename Predicate>
-  void add_piece(Exchange& exchange, Step step, const cache::KeyFields& key,
-                 Predicate includes_rrset);
-  void finish_step(Exchange& exchange, const cache::Key& key, Plan::Piece piece,
+  void prefetch(DemandBatch demands, size_t current) const;
+  void add_lookup(const Demand& demand);
+  const cache::Key& keep_key_for(const Demand& demand);
+  uint32_t lifetime_of(const Demand& demand) const;
+  void describe_whole(const Demand& demand, Step& step);
+  void route(const Demand& demand, Step& step);
+  void finish_step(const Demand& demand, const cache::Key& key, Plan::Piece piece,
                    uint32_t zone_lifetime);
+  void annotate_last_step(uint32_t zone_lifetime);
+
+  // For models that store RRsets; see planner_rrsets.cpp.
+  struct Whole;
+  void split_last_step(const Demand& demand, const cache::Key& key);
+  void add_shared_rrsets(const Whole& whole);
+  void add_rrsets(const Whole& whole);
+  void add_piece(const Whole& whole, Step step, const cache::KeyFields& key, size_t first_rrset,
+                 size_t end_rrset);
 
   Model model_;
-  History history_;
+  bool keeps_plain_keys_ = model_.keeps_plain_keys();
+  bool needs_notes_ = model_.needs_notes();
   std::unique_ptr<cache::Layout> measuring_layout_;
-  Filter filter_;
   Router router_;
   Truncations truncations_;
-  std::vector<Exchange> exchanges_{kLookupsPerPlan};
+  LifetimeHistogram lifetimes_;
   Plan plan_;
 };
 

@@ -14,11 +14,11 @@ uint32_t consistent_node(uint64_t hash, uint32_t nodes) {
   }
 }
 
-uint32_t Router::choose(const Exchange& exchange) {
+uint32_t Router::choose(const Demand& demand) {
   if (routing_ == Routing::kRandom) return static_cast<uint32_t>(numbers_.below(nodes_));
-  Bytes subject = exchange.key().name().bytes();
-  if (routing_ == Routing::kClient) subject = exchange.demand().event->client.bytes();
-  if (routing_ == Routing::kDomain) subject = registered_domain(exchange.key().name()).bytes();
+  Bytes subject = demand.question.name().bytes();
+  if (routing_ == Routing::kClient) subject = demand.event.client.bytes();
+  if (routing_ == Routing::kDomain) subject = registered_domain(demand.question.name()).bytes();
   return consistent_node(cache::stable_hash(subject), nodes_);
 }
 

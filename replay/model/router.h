@@ -1,6 +1,8 @@
 #pragma once
 
-#include "replay/model/exchange.h"
+#include "cache/split_mix.h"
+#include "replay/model/model.h"
+#include "replay/traffic/demand.h"
 
 namespace dnscachesim::replay {
 
@@ -10,10 +12,10 @@ class Router {
   explicit Router(const Model& model)
       : nodes_(model.nodes), routing_(model.routing), numbers_(model.seed) {}
 
-  uint32_t node_for(const Exchange& exchange) { return nodes_ == 1 ? 0 : choose(exchange); }
+  uint32_t node_for(const Demand& demand) { return nodes_ == 1 ? 0 : choose(demand); }
 
  private:
-  uint32_t choose(const Exchange& exchange);
+  uint32_t choose(const Demand& demand);
 
   uint32_t nodes_;
   Routing routing_;

@@ -3,8 +3,9 @@
 
 #include <deque>
 
-#include "replay/model/node.h"
-#include "replay/model/timeline.h"
+#include "replay/history/miss_causes.h"
+#include "replay/model/lookahead.h"
+#include "replay/model/tally.h"
 
 namespace dnscachesim::replay {
 
@@ -23,9 +24,11 @@ class Observer {
 class Simulation {
  public:
   Simulation(const Model& model, const CacheSpec& spec);
+  Simulation(const Simulation&) = delete;
+  Simulation& operator=(const Simulation&) = delete;
 
-  /// Optional, before the first run. A history lets misses be told apart by cause.
-  void use_history(History& history) { history_ = &history; }
+  /// Optional, before the first run.
+  void post_fates_to(MissCauses& causes) { causes_ = &causes; }
   void observe_with(Observer& observer) { observer_ = &observer; }
   void report_departures();
   void assume_ttl(uint32_t seconds) { assumed_ttl_ = seconds; }
@@ -40,15 +43,13 @@ class Simulation {
   Outcome outcome() const;
 
  private:
-  static constexpr size_t kStepsPerPrefetch = 64;
-
   // From best to worst; a lookup fares as the worst of its needed entries.
   enum class State : uint8_t { kFresh, kDueForPrefetch, kStale, kMissing };
 
   void run(const Steps& steps, const Plan* plan);
-  void prefetch(size_t first, size_t count);
   void advance_to(uint32_t second);
-  void look_up(size_t first, size_t last);
+  void look_up_alone(const Step& step, size_t index);
+  void finish_alone(size_t index, cache::Handle entry);
   void look_up_in_full(size_t first, size_t last);
   State check(size_t index, cache::Handle entry);
   State state_of(const Step& step, cache::Handle entry) const;
@@ -56,8 +57,10 @@ class Simulation {
   void touch(const Step& step, cache::Handle entry);
   bool claim_touch(const Step& step, cache::Handle entry);
   void note_hit(size_t index, EntryNote& note);
+
   void count(size_t last, State state);
-  void count_cause(const Step& step);
+  void note_miss(const Step& step);
+  Fate* add_fate(const Step& step, Fate::Kind kind, uint32_t second);
   void fetch(size_t first, size_t last, State state);
   void renew(size_t index, uint32_t lifetime, cache::Handle entry, State state);
   void give_up(const Step& step, cache::Handle entry);
@@ -65,16 +68,18 @@ class Simulation {
   void store(size_t index, uint32_t expiry, cache::Handle existing);
 
   Node& node_of(const Step& step) const { return *node_by_index_[step.cache]; }
-  cache::Handle find(size_t index, cache::Handle likely = cache::kNoHandle) const;
+  cache::Cache& cache_of(const Step& step) const { return node_of(step).cache(); }
+  cache::Handle find(size_t index) const;
   uint32_t lifetime_of(const Step& step) const;
-  Past& past_of(const Step& step) const;
-  Moment moment(uint32_t second) const;
+  uint32_t now() const { return tally_.now(); }
+  Holdings holdings() const;
 
   Model model_;
   cache::Capacity capacity_;
   std::deque<Node> nodes_;  // by `Step::cache`
   std::vector<Node*> node_by_index_;
-  History* history_ = nullptr;
+  MissCauses* causes_ = nullptr;
+  std::vector<Fate> fates_;  // not yet posted
   Observer* observer_ = nullptr;
   std::optional<uint32_t> assumed_ttl_;
 
@@ -82,8 +87,7 @@ class Simulation {
   const Plan* plan_ = nullptr;
   size_t current_ = 0;
   uint64_t steps_done_ = 0;
-  std::array<cache::Handle, kStepsPerPrefetch>
-      likely_{};  // for the steps that were last prefetched
+  Lookahead lookahead_{node_by_index_};
 
   // Of the lookup that is under way.
   struct {
@@ -92,14 +96,8 @@ class Simulation {
   } flaws_;
   bool prefetch_is_credited_ = false;  // one entry stands for a prefetch that renews several
 
-  uint32_t now_ = 0;
   uint64_t next_sweep_ = 0;
-  bool is_warm_ = false;
-  HitCount during_warmup_;
-  Counts counts_;
-  std::vector<HitCount> by_type_;
-  std::vector<HitCount> by_cache_;
-  Timeline timeline_;
+  Tally tally_;
 };
 
 }  // namespace dnscachesim::replay

@@ -17,11 +17,12 @@ enum class Role : uint8_t {
 struct Step {
   cache::KeyHash hash = 0;
   uint32_t second = 0;
-  uint32_t lifetime = 0;  ///< 0: nothing may be stored
-  cache::EntrySize size;  ///< only if the planner measures sizes
-  uint16_t cache = 0;     ///< node times pools, plus pool
+  uint32_t key_number = 0;  ///< only in a recording for `NumberedLru`
+  cache::EntrySize size;    ///< only if the planner measures sizes
+  uint16_t cache = 0;       ///< node times pools, plus pool
   uint16_t qtype = 0;
-  Role role = Role::kNeeded;
+  uint32_t lifetime : 20 = 0;  ///< 0: nothing may be stored
+  Role role : 2 = Role::kNeeded;
   bool ends_lookup : 1 = false;
   bool is_truncated : 1 = false;
   bool is_retry : 1 = false;  ///< of a truncated response, whose fetch has brought the answer

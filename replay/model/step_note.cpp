@@ -1,5 +1,7 @@
 #include "replay/model/step_note.h"
 
+#include "cache/split_mix.h"
+
 namespace dnscachesim::replay {
 namespace {
 
@@ -39,21 +41,22 @@ bool is_within(wire::Name name, wire::Name zone) {
   return name == zone;
 }
 
-bool is_denied_by_own_zone(wire::Name name, const Exchange& exchange) {
-  return exchange.kind() == cache::AnswerKind::kNegative &&
-         std::ranges::any_of(exchange.rrsets(), [&](const Rrset& rrset) {
-           return rrset.type == wire::type::kSoa && is_within(name, rrset.owner);
-         });
+bool is_denied_by_own_zone(wire::Name name, const Plan& plan, const Demand& demand) {
+  if (!demand.has_outline || demand.outline->kind != cache::AnswerKind::kNegative) return false;
+  const std::span<const wire::Record> records = plan.whole_answer(demand).records;
+  return std::ranges::any_of(demand.outline->rrsets, [&](const Rrset& rrset) {
+    return rrset.type == wire::type::kSoa && is_within(name, records[rrset.first_record].owner);
+  });
 }
 
 EntryShape shape_of(const Plan& plan, size_t step) {
   const wire::Name name = plan.key(step).name();
-  const Exchange& exchange = plan.exchange(step);
-  const auto wire_bytes = static_cast<uint32_t>(exchange.message().bytes().size());
+  const Demand& demand = plan.demand(step);
+  const auto wire_bytes = static_cast<uint32_t>(demand.event.message.bytes().size());
   EntryShape shape = shape_of_records(plan.key(step), plan.answer(step));
-  shape.was_asked = name == exchange.key().name();
+  shape.was_asked = name == demand.question.name();
   shape.wire_bytes = shape.was_asked ? wire_bytes : 0;
-  shape.denial_bytes = is_denied_by_own_zone(name, exchange) ? wire_bytes : 0;
+  shape.denial_bytes = is_denied_by_own_zone(name, plan, demand) ? wire_bytes : 0;
   shape.is_negative = plan.steps().steps[step].is_negative;
   return shape;
 }

@@ -1,5 +1,6 @@
 #include "replay/resolver/footprint.h"
 
+#include "replay/history/ttl_recovery.h"
 #include "replay/model/planner.h"
 #include "replay/model/simulation.h"
 
@@ -10,14 +11,18 @@ constexpr uint64_t kMostAnswers = 20'000;
 
 ResolverFootprint footprint_of(const Profile& profile, AnswerSet& answers) {
   const CacheSpec spec{.keeps_sizes_only = true};
-  Planner planner(profile.model, History::kDefaultLimit);
+  TtlRecovery ttls(History::kDefaultLimit);
+  Outlines outlines;
+  Planner planner(profile.model);
   planner.measure_sizes_in(*spec.layout);
   Simulation simulation(profile.model, spec);
   const uint64_t count = std::min(answers.size(), kMostAnswers);
   for (uint64_t i = 0; i < count; ++i) {
     formats::Event event;
     event.message = parse_trusted(answers.response(i * answers.size() / count));
-    const Demand demand{.event = &event};
+    cache::KeyBuffer key;
+    Demand demand(event, key.data());
+    ttls.recover({&demand, 1}, outlines);
     planner.plan({&demand, 1}, [&](const Plan& plan) { simulation.run(plan.steps()); });
   }
   const ModelledBytes bytes = simulation.outcome().modelled;

@@ -1,6 +1,7 @@
 #include "replay/sizing/recording.h"
 
 #include "replay/model/simulation.h"
+#include "replay/sizing/numbered_lru.h"
 
 namespace dnscachesim::replay {
 namespace {
@@ -49,27 +50,53 @@ class RunObserver final : public Observer {
 }  // namespace
 
 Recording::Recording(const Model& model, const cache::LayoutInfo& layout, double sample,
-                     uint64_t history_limit)
+                     uint64_t history_limit, bool numbers_keys)
     : model_(model),
       layout_(layout),
       history_limit_(history_limit),
-      planner_(std::in_place, model, history_limit) {
-  planner_->measure_sizes_in(layout);
-  if (sample >= 1) return;
-  sampler_.emplace(sample, model.warmup);
-  planner_->keep_only([this](const Exchange& exchange) { return sampler_->admits(exchange); });
+      numbers_keys_(numbers_keys && sample >= 1 && NumberedLru::can_follow(model)),
+      intake_(std::in_place, model, history_limit) {
+  intake_->planner.measure_sizes_in(layout);
+  if (sample < 1) sampler_.emplace(sample, model.warmup);
 }
 
 void Recording::add(DemandBatch demands) {
-  planner_->plan(demands, [this](const Plan& plan) {
-    log_.append(plan.steps());
-    lifetimes_.add(plan);
+  intake_->planner.plan(sampler_ ? draw_sample(demands) : demands, [this](const Plan& plan) {
+    log_.append(numbers_keys_ ? number_keys(plan.steps()) : plan.steps());
   });
 }
 
+DemandBatch Recording::draw_sample(DemandBatch demands) {
+  const bool keeps_plain_keys = model_.keeps_plain_keys();
+  OwnedKey room;
+  intake_->drawn.clear();
+  for (const Demand& demand : demands) {
+    const cache::Key& key =
+        keeps_plain_keys && demand.has_plain_key ? demand.question : key_for(demand, model_, room);
+    if (sampler_->admits(key.hash(), demand.second)) intake_->drawn.push_back(demand);
+  }
+  intake_->ttls.recover(intake_->drawn, intake_->outlines);
+  return intake_->drawn;
+}
+
+Steps Recording::number_keys(const Steps& steps) {
+  constexpr size_t kAhead = 2 * kPrefetchBurst;
+  std::vector<Step>& numbered = intake_->numbered;
+  numbered.assign(steps.steps.begin(), steps.steps.end());
+  for (size_t i = 0; i < numbered.size() + kAhead; ++i) {
+    if (i < numbered.size()) intake_->key_numbers.prefetch(numbered[i].hash);
+    if (i < kAhead) continue;
+    uint32_t& number = intake_->key_numbers[numbered[i - kAhead].hash];
+    if (number == 0) number = ++keys_;
+    numbered[i - kAhead].key_number = number;
+  }
+  return {numbered};
+}
+
 void Recording::close() {
-  forgotten_ = planner_->history().forgotten();
-  planner_.reset();
+  forgotten_ = intake_->ttls.history().forgotten();
+  lifetimes_ = intake_->planner.lifetimes();
+  intake_.reset();
   if (log_.size() == 0)
     throw std::runtime_error("the sample holds none of the keys; use a larger --sample, or none");
   if (sampler_) sampler_->close();
@@ -83,8 +110,29 @@ const std::vector<NextUse>& Recording::future() const {
 
 std::optional<SizePoint> Recording::run(std::string_view policy, cache::Capacity capacity,
                                         const std::atomic<bool>* stop) const {
+  const CacheSpec spec{.layout = &layout_, .capacity = capacity, .keeps_sizes_only = true};
+  if (!numbers_keys_ || policy != "lru" || capacity.unit != cache::Capacity::Unit::kEntries ||
+      capacity.is_unlimited())
+    return simulate(policy, spec, stop);
+  NumberedLru lru(model_, spec, keys_);
+  if (!for_each_block(stop, [&](const Steps& steps) { lru.run(steps.steps); })) return std::nullopt;
+  return SizePoint{capacity, lru.outcome()};
+}
+
+bool Recording::for_each_block(const std::atomic<bool>* stop,
+                               const std::function<void(const Steps&)>& visit) const {
+  cache::Pages scratch;
+  for (size_t block = 0; block < log_.block_count(); ++block) {
+    if (stop != nullptr && *stop) return false;
+    visit(log_.block(block, scratch));
+  }
+  return true;
+}
+
+std::optional<SizePoint> Recording::simulate(std::string_view policy, CacheSpec spec,
+                                             const std::atomic<bool>* stop) const {
+  const cache::Capacity capacity = spec.capacity;
   std::optional<Simulation> simulation;
-  CacheSpec spec{.layout = &layout_, .capacity = capacity, .keeps_sizes_only = true};
   if (sampler_ && !capacity.is_unlimited())
     spec.capacity.limit = sampler_->scaled_down(capacity.limit);
   if (policy == kBelady) {
@@ -98,21 +146,22 @@ std::optional<SizePoint> Recording::run(std::string_view policy, cache::Capacity
   simulation.emplace(model_, spec);
 
   History history(history_limit_);
+  MissCauses causes(history);
   RunObserver observer(model_.warmup, capacity.is_unlimited());
-  if (capacity.is_unlimited()) simulation->use_history(history);
+  if (capacity.is_unlimited()) simulation->post_fates_to(causes);
   if (capacity.is_unlimited() || sampler_) simulation->observe_with(observer);
-  cache::Pages scratch;
-  for (size_t block = 0; block < log_.block_count(); ++block) {
-    if (stop != nullptr && *stop) return std::nullopt;
-    const Steps steps = log_.block(block, scratch);
+  const auto run_block = [&](const Steps& steps) {
     observer.watch(steps);
     simulation->run(steps);
-  }
+    causes.catch_up();
+  };
+  if (!for_each_block(stop, run_block)) return std::nullopt;
 
-  if (!sampler_)
-    return SizePoint{capacity, simulation->outcome(), std::nullopt, observer.peak_live()};
-  return SizePoint{capacity, sampler_->scaled_up(simulation->outcome()),
-                   sampler_->error(observer.misses()), sampler_->scaled_up(observer.peak_live())};
+  Outcome outcome = simulation->outcome();
+  outcome.counts.miss_causes = causes.counts();
+  if (!sampler_) return SizePoint{capacity, std::move(outcome), std::nullopt, observer.peak_live()};
+  return SizePoint{capacity, sampler_->scaled_up(outcome), sampler_->error(observer.misses()),
+                   sampler_->scaled_up(observer.peak_live())};
 }
 
 }  // namespace dnscachesim::replay

@@ -4,7 +4,8 @@
 #include <atomic>
 #include <mutex>
 
-#include "replay/demand_survey.h"
+#include "replay/history/ttl_recovery.h"
+#include "replay/model/node.h"
 #include "replay/model/planner.h"
 #include "replay/sizing/belady.h"
 #include "replay/sizing/sampler.h"
@@ -23,9 +24,11 @@ struct SizePoint {
 
 class Recording {
  public:
-  /// `sample` is the share of keys to keep.
+  /// `sample` is the share of keys to keep. If it is below 1, TTLs are recovered here, for those
+  /// keys alone; otherwise demands must come with them. `numbers_keys` makes LRU runs by entries
+  /// quicker.
   Recording(const Model& model, const cache::LayoutInfo& layout, double sample,
-            uint64_t history_limit);
+            uint64_t history_limit, bool numbers_keys);
 
   void add(DemandBatch demands);
   /// Ends the recording; `run` may then be called from any number of threads.
@@ -38,16 +41,37 @@ class Recording {
   const Model& model() const { return model_; }
   const LifetimeHistogram& lifetimes() const { return lifetimes_; }
   const std::optional<Sampler>& sampler() const { return sampler_; }
-  /// Keys that a history has had no room for, at most.
+  /// Keys that a sample's history has had no room for, at most.
   uint64_t forgotten() const { return forgotten_; }
 
  private:
+  // What is needed until `close`.
+  struct Intake {
+    Intake(const Model& model, uint64_t history_limit) : planner(model), ttls(history_limit) {}
+
+    Planner planner;
+    TtlRecovery ttls;
+    std::vector<Demand> drawn;
+    Outlines outlines;
+    cache::HashTable<uint32_t> key_numbers;
+    std::vector<Step> numbered;
+  };
+
+  DemandBatch draw_sample(DemandBatch demands);
+  Steps number_keys(const Steps& steps);
   const std::vector<NextUse>& future() const;
+  std::optional<SizePoint> simulate(std::string_view policy, CacheSpec spec,
+                                    const std::atomic<bool>* stop) const;
+  /// False if `stop` became true.
+  bool for_each_block(const std::atomic<bool>* stop,
+                      const std::function<void(const Steps&)>& visit) const;
 
   Model model_;
   const cache::LayoutInfo& layout_;
   uint64_t history_limit_;
-  std::optional<Planner> planner_;  // until `close`
+  bool numbers_keys_;
+  uint32_t keys_ = 0;  // if they are numbered
+  std::optional<Intake> intake_;
   std::optional<Sampler> sampler_;
   LifetimeHistogram lifetimes_;
   StepLog log_;

@@ -31,9 +31,9 @@ double DistinctCounter::estimate() const {
 Sampler::Sampler(double share, uint32_t warmup)
     : threshold_(static_cast<uint64_t>(std::ldexp(share, 32))), warmup_(warmup) {}
 
-bool Sampler::admits(const Exchange& exchange) {
-  lookups_ += exchange.demand().second >= warmup_ ? 1 : 0;
-  const uint32_t hash = cache::stable_half(exchange.key().hash());
+bool Sampler::admits(cache::KeyHash key, uint32_t second) {
+  lookups_ += second >= warmup_ ? 1 : 0;
+  const uint32_t hash = cache::stable_half(key);
   all_keys_.add(mix_bits(hash));
   if (hash >= threshold_) return false;
   drawn_keys_[group_of(hash)].add(mix_bits(hash));

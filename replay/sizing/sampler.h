@@ -9,7 +9,6 @@
 #include <array>
 #include <vector>
 
-#include "replay/model/exchange.h"
 #include "replay/model/outcome.h"
 
 namespace dnscachesim::replay {
@@ -38,7 +37,7 @@ class Sampler {
   Sampler(double share, uint32_t warmup);
 
   /// Must see every lookup.
-  bool admits(const Exchange& exchange);
+  bool admits(cache::KeyHash key, uint32_t second);
   /// Call it after the last lookup, and before the rest.
   void close();
 

@@ -102,6 +102,20 @@ class Sweep {
   uint64_t runs_done_ = 0;
 };
 
+// Returns how many keys the history had no room for.
+uint64_t record(const SizingOptions& options, std::deque<Recording>& recordings,
+                TrafficSummary& traffic) {
+  TtlRecovery ttls(options.history_limit);
+  const auto add = [&](DemandBatch demands) {
+    for (Recording& recording : recordings) recording.add(demands);
+  };
+  traffic = read_demand(options.traffic, options.reading_progress, add,
+                        options.sample < 1 ? nullptr : &ttls);
+  traffic.require_lookups();
+  for (Recording& recording : recordings) recording.close();
+  return ttls.history().forgotten() + recordings.front().forgotten();
+}
+
 }  // namespace
 
 const Curve* VariantResult::best_curve() const {
@@ -117,16 +131,16 @@ const Curve* VariantResult::best_curve() const {
 }
 
 SizingResult size_cache(const SizingOptions& options) {
+  const bool sweeps_lru_by_entries = options.unit == cache::Capacity::Unit::kEntries &&
+                                     std::ranges::count(options.policies, "lru") > 0;
   std::deque<Recording> recordings;
   for (const Variant& variant : options.variants) {
     recordings.emplace_back(variant.model, *options.layout, options.sample,
-                            options.history_limit / options.variants.size());
+                            options.history_limit / options.variants.size(), sweeps_lru_by_entries);
   }
   SizingResult result;
-  result.traffic = read_demand(options.traffic, options.reading_progress, [&](DemandBatch demands) {
-    for (Recording& recording : recordings) recording.add(demands);
-  });
-  for (Recording& recording : recordings) recording.close();
+  const uint64_t forgotten = record(options, recordings, result.traffic);
+
   result.lifetimes = recordings.front().lifetimes().bands();
 
   const std::atomic<bool>* stop = result.traffic.partial ? nullptr : options.traffic.stop;
@@ -136,6 +150,7 @@ SizingResult size_cache(const SizingOptions& options) {
     if (stop != nullptr && *stop) break;
   }
   result.warnings = sizing_warnings(options, result, recordings.front());
+  warn_if_forgetful(forgotten, result.warnings);
   return result;
 }
 

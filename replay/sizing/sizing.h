@@ -2,6 +2,7 @@
 #pragma once
 
 #include "replay/sizing/recording.h"
+#include "replay/traffic/traffic.h"
 
 namespace dnscachesim::replay {
 

@@ -85,7 +85,7 @@ std::vector<Warning> sizing_warnings(const SizingOptions& options, const SizingR
   if (variant.target_is_out_of_reach)
     warnings.push_back(out_of_reach(options.target.value_or(0), variant));
   warn_if_short(result.traffic, recording.lifetimes(), warnings);
-  warn_if_forgetful(recording.forgotten(), warnings);
+
   warn_if_filling(options, variant, warnings);
   if (const auto& sampler = recording.sampler())
     warn_about_sample(*sampler, recording.model(), variant, warnings);

@@ -65,14 +65,14 @@ void LookupCensus::add(DemandBatch batch) {
   hashes.reserve(batch.size());
   for (const Demand& lookup : batch) {
     count(lookup);
-    questions.prefetch(hashes.emplace_back(hash_question(lookup.event->message)));
+    questions.prefetch(hashes.emplace_back(hash_question(lookup.event.message)));
   }
   for (size_t i = 0; i < batch.size(); ++i)
-    rank(batch[i].event->message, hashes[i], questions.add(hashes[i]));
+    rank(batch[i].event.message, hashes[i], questions.add(hashes[i]));
 }
 
 void LookupCensus::count(const Demand& lookup) {
-  const formats::Event& event = *lookup.event;
+  const formats::Event& event = lookup.event;
   const wire::Message& message = event.message;
   types.add(message.qtype());
   if (event.detail != formats::Detail::kQuestion) rcodes.add(message.rcode());

@@ -4,29 +4,41 @@
 #include <span>
 
 #include "cache/key.h"
+#include "cache/wire/prefetch.h"
 #include "formats/event.h"
 
 namespace dnscachesim::replay {
 
-/// All that a hit needs to know of the commonest response: one RRset, with no CD bit or subnet.
-struct PlainAnswer {
-  cache::Key key;  ///< with no bytes if the response is not known to be plain
-  uint32_t ttl = 0;
-  uint16_t qtype = 0;
-  formats::Transport transport = formats::Transport::kUnknown;
-};
+struct Outline;
 
-struct Demand {
-  /// A response to a QUERY, with a question, and not a zone transfer.
-  const formats::Event* event = nullptr;
-  /// Whole seconds of capture time since the second of the first lookup.
-  uint32_t second = 0;
+/// Says all that a hit needs, so that the response's bytes are read again only for a miss.
+/// `TtlRecovery` sets what concerns the zone and the outline.
+struct alignas(kCacheLine) Demand {
+  /// `response` answers a QUERY, has a question, and is not a zone transfer. The key is written to
+  /// `key_bytes`, which has room for `cache::kMaxKeySize`.
+  Demand(const formats::Event& response, uint8_t* key_bytes)
+      : came_over_udp(response.transport == formats::Transport::kUdp), event(response) {
+    const wire::Message& message = response.message;
+    has_plain_key = !message.has_flag(wire::flag::kCheckingDisabled) &&
+                    (message.options().empty() || !message.client_subnet());
+    question.assign({message.qname(), message.qtype(), message.qclass()}, key_bytes);
+  }
+
+  [[no_unique_address]] cache::Key question;  ///< of the name, type and class alone
+  bool has_plain_key = false;                 ///< there is no CD bit or client subnet
+  bool came_over_udp;
   /// The response was built for a log that has no TTLs: all of its TTLs are the assumed one.
   bool ttl_is_assumed = false;
-  PlainAnswer plain;
-
-  bool is_plain() const { return !plain.key.bytes().empty(); }
+  bool ttl_was_lowered = false;  ///< by the zone, as this very response shows
+  bool has_outline = false;
+  /// Whole seconds of capture time since the second of the first lookup.
+  uint32_t second = 0;
+  uint32_t zone_lifetime = 0;  ///< the least of the TTLs that the zones set
+  formats::Event event;
+  /// Of any response but the commonest, which is one whole RRset that answers the question.
+  const Outline* outline = nullptr;
 };
+static_assert(sizeof(Demand) == 2 * kCacheLine);
 
 using DemandBatch = std::span<const Demand>;
 

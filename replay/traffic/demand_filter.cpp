@@ -1,9 +1,8 @@
 #include "replay/traffic/demand_filter.h"
 
-#define XXH_INLINE_ALL
-#include <xxhash.h>
-
 #include <bit>
+
+#include "replay/history/ttl_recovery.h"
 
 namespace dnscachesim::replay {
 
@@ -14,6 +13,15 @@ using formats::Side;
 using formats::Skip;
 
 namespace {
+
+// The batch may have been read a while ago, or by another core.
+void prefetch(std::span<const Event> events, size_t current) {
+  constexpr size_t kAhead = 12;
+  prefetch_lines<2>(&events[current], 2 * kAhead * sizeof(Event));
+  if (current + kAhead >= events.size()) return;
+  const wire::Message& coming = events[current + kAhead].message;
+  if (coming.is_response()) prefetch_lines<2>(coming.bytes().data(), wire::kHeaderSize);
+}
 
 // For a capture that starts with queries alone. A response in it repeats a lookup.
 void treat_as_query_log(std::vector<Event>& events, formats::SkipCounts& skipped) {
@@ -28,9 +36,9 @@ void treat_as_query_log(std::vector<Event>& events, formats::SkipCounts& skipped
 
 }  // namespace
 
-DemandFilter::DemandFilter(const TrafficOptions& options, formats::SkipCounts& skipped)
+DemandFilter::DemandFilter(const TrafficOptions& options, TtlRecovery* ttls)
     : options_(options),
-      skipped_(skipped),
+      ttls_(ttls),
       sides_(options.servers),
       completion_(learn_answers(options), options.assumed_ttl.value_or(kDefaultAssumedTtl)) {}
 
@@ -42,24 +50,38 @@ void DemandFilter::survey(std::span<const Event* const> events) {
                       });
 }
 
-[[gnu::flatten]] bool DemandFilter::select(formats::Batch& batch, std::vector<Demand>& demand) {
+[[gnu::flatten]] bool DemandFilter::select(formats::Batch& batch, DemandList& demand) {
   const uint64_t limit = options_.limit.value_or(UINT64_MAX);
-  demand.clear();
-  if (queries_stand_in_) treat_as_query_log(batch.events, skipped_);
+  demand.reset(batch.events.size());
+  if (queries_stand_in_) treat_as_query_log(batch.events, summary_.skipped);
+  const std::span<Event> events = batch.events;
   size_t seen = 0;
-  for (; seen < batch.events.size() && summary_.lookups < limit; ++seen) {
-    Event& event = batch.events[seen];
-    if (!admit(event)) continue;
-    ++summary_.lookups;
-    Demand& lookup = demand.emplace_back();
-    lookup.event = &event;
-    lookup.second = evidence_.clock.advance(event.time_ns);
-    summary_.digest = (std::rotl(summary_.digest, 23) + question_ + lookup.second) * kOddMultiplier;
-    if (event.detail != Detail::kCaptured)
-      lookup.ttl_is_assumed = completion_.complete(event, batch);
+  for (; seen < events.size() && summary_.lookups < limit; ++seen) {
+    prefetch(events, seen);
+    if (admit(events[seen])) add_lookup(events[seen], batch, demand);
   }
-  if (options_.observer) options_.observer(std::span(batch.events).first(seen));
+if (ttls_ != nullptr) ttls_->recover(demand.all(), demand.outlines());
+  if (options_.observer) options_.observer(events.first(seen));
   return summary_.lookups < limit;
+}
+
+void DemandFilter::add_lookup(Event& event, formats::Batch& batch, DemandList& demand) {
+  const bool is_captured = event.detail == Detail::kCaptured;
+  const bool ttl_is_assumed = !is_captured && completion_.complete(event, batch);
+  Demand& lookup = demand.add(event);
+  const cache::KeyHash question = lookup.question.hash();
+  if (is_captured && duplicates_.is_duplicate(event, question)) {
+    demand.drop_last();
+    skip(Skip::kDuplicate);
+    return;
+  }
+  if (ttls_ != nullptr) ttls_->expect(demand.all());
+  lookup.ttl_is_assumed = ttl_is_assumed;
+  lookup.second = evidence_.clock.advance(event.time_ns);
+  ++summary_.lookups;
+  summary_.digest =
+      (std::rotl(summary_.digest, 23) + cache::stable_half(question) + lookup.second) *
+      kOddMultiplier;
 }
 
 TrafficSummary DemandFilter::summary() const {
@@ -87,9 +109,7 @@ bool DemandFilter::admit(Event& event) {
   if (!message.has_question()) return skip(Skip::kNoQuestion);
   if (message.qtype() == wire::type::kAxfr || message.qtype() == wire::type::kIxfr)
     return skip(Skip::kZoneTransfer);
-  question_ = XXH3_64bits(message.qname().data(), message.qname().size()) + message.qtype();
-  if (event.detail != Detail::kCaptured) return admit_logged(event);
-  return !duplicates_.is_duplicate(event, question_) || skip(Skip::kDuplicate);
+  return event.detail == Detail::kCaptured || admit_logged(event);
 }
 
 // A reply tells what the real cache did, even where its query was taken as the lookup.
@@ -100,7 +120,7 @@ bool DemandFilter::admit_logged(const Event& event) {
 }
 
 bool DemandFilter::skip(Skip reason) {
-  skipped_.add(reason);
+  summary_.skipped.add(reason);
   return false;
 }
 

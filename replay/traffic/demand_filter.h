@@ -4,6 +4,7 @@
 #include "replay/assumed/completion.h"
 #include "replay/assumed/pairing.h"
 #include "replay/traffic/clock.h"
+#include "replay/traffic/demand_list.h"
 #include "replay/traffic/duplicates.h"
 #include "replay/traffic/sides.h"
 #include "replay/traffic/traffic.h"
@@ -20,31 +21,32 @@ struct DemandEvidence {
 
 class DemandFilter {
  public:
-  /// The references outlive the filter.
-  DemandFilter(const TrafficOptions& options, formats::SkipCounts& skipped);
+  /// `ttls` may be null. Both outlive the filter.
+  DemandFilter(const TrafficOptions& options, TtlRecovery* ttls);
 
   /// Looks over the start of the stream, before `select` is given any of it.
   void survey(std::span<const formats::Event* const> events);
 
   /// Replaces `demand` with the lookups of `batch`. False once the limit is reached.
-  bool select(formats::Batch& batch, std::vector<Demand>& demand);
+  bool select(formats::Batch& batch, DemandList& demand);
 
-  /// All but the files, formats, skips and warnings.
+  /// All but the files, formats, warnings and the readers' skips.
   TrafficSummary summary() const;
   const DemandEvidence& evidence() const { return evidence_; }
 
  private:
   bool admit(formats::Event& event);
   bool admit_logged(const formats::Event& event);
+  void add_lookup(formats::Event& event, formats::Batch& batch, DemandList& demand);
   bool skip(formats::Skip reason);
   bool skip_other_side(formats::Side side);
 
   const TrafficOptions& options_;
-  formats::SkipCounts& skipped_;
+  TtlRecovery* ttls_;
   Sides sides_;
   bool queries_stand_in_ = false;
   Duplicates duplicates_;
-  uint64_t question_ = 0;  // a hash of the last lookup's
+
   Pairing pairing_;
   Completion completion_;
   TrafficSummary summary_;

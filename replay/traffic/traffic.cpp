@@ -6,20 +6,17 @@
 #include "formats/input/channel.h"
 #include "formats/merge/merger.h"
 #include "replay/traffic/diagnosis.h"
-#include "replay/traffic/plain_answers.h"
+
+#include "replay/traffic/relay.h"
 #include "replay/traffic/time_range.h"
 
 namespace dnscachesim::replay {
 namespace {
 
-constexpr size_t kParcelsAhead = 24;
-constexpr size_t kParcelsPerWakeUp = 8;
-
-// A batch, and the lookups in it.
+// A batch, and once it is prepared, the lookups in it.
 struct Parcel {
   formats::Batch batch;
-  std::vector<Demand> demand;
-  PlainAnswers plain_answers;
+  DemandList demand;
 };
 
 // How much of the stream's start is looked over before a side is chosen. A short run on a slow pipe
@@ -72,10 +69,11 @@ uint64_t total_size(const std::vector<formats::InputFile>& files) {
 
 class Traffic::Pipeline {
  public:
-  explicit Pipeline(const TrafficOptions& options)
+  Pipeline(const TrafficOptions& options, TtlRecovery* ttls)
       : options_(options),
         files_(formats::find_input_files(options.inputs)),
-        bytes_total_(total_size(files_)) {
+        bytes_total_(total_size(files_)),
+        filter_(options_, ttls) {
     if (files_.empty() && options.interface.empty())
       throw std::invalid_argument("there is no input");
     control_.interrupted = options.stop;
@@ -86,15 +84,25 @@ class Traffic::Pipeline {
   ~Pipeline() { stop(); }
 
   DemandBatch next() {
-    if (current_) spare_.try_push(std::move(*current_));
-    current_ = ready_.pop();
-    if (current_) return current_->demand;
+    do {
+      if (current_) spare_.try_push(std::move(*current_));
+      current_ = ready_.pop();
+    } while (current_ && current_->demand.all().empty());
+    if (current_) return current_->demand.all();
     stop();
     rethrow_failure();
     return {};
   }
 
-  TrafficProgress progress() const { return {control_.bytes_done, bytes_total_}; }
+  std::optional<double> share_read() const {
+    if (bytes_total_ == 0) return std::nullopt;
+    return std::min(1.0,
+                    static_cast<double>(control_.bytes_done) / static_cast<double>(bytes_total_));
+  }
+
+  void check_inputs() const {
+    if (control_.input_shrank) throw std::runtime_error("an input shrank while it was being read");
+  }
 
   TrafficSummary finish() {
     stop();
@@ -102,13 +110,15 @@ class Traffic::Pipeline {
     TrafficSummary summary = filter_.summary();
     summary.files = merger_.inputs_read();
     summary.formats.assign(log_.formats.begin(), log_.formats.end());
-    summary.skipped = log_.skipped;
+    summary.skipped.add(log_.skipped);
     summary.partial = partial_;
     diagnose(options_, log_, filter_.evidence(), summary);
     return summary;
   }
 
  private:
+  using Parcels = Relay<Parcel>;
+
   void stop() {
     control_.cancelled = true;
     ready_.close();
@@ -117,7 +127,7 @@ class Traffic::Pipeline {
 
   void rethrow_failure() const {
     if (failure_) std::rethrow_exception(failure_);
-    if (control_.input_shrank) throw std::runtime_error("an input shrank while it was being read");
+    check_inputs();
   }
 
   void run() {
@@ -138,35 +148,35 @@ class Traffic::Pipeline {
   }
 
   void deliver_all() {
-    for (Parcel& parcel : survey()) {
-      if (!deliver(std::move(parcel))) return;
+    for (formats::Batch& batch : survey()) {
+      if (!deliver({std::move(batch)})) return;
     }
     for (;;) {
-      std::optional<Parcel> spare = spare_.try_pop();
-      Parcel parcel = spare ? std::move(*spare) : Parcel();
+      Parcel parcel = spare_.try_pop().value_or(Parcel());
+      if (warm_events_.capacity() > 0) parcel.batch.events = std::exchange(warm_events_, {});
       if (!read(parcel.batch) || !deliver(std::move(parcel))) return;
     }
   }
 
   // Copies what it reads, so that it holds neither the input nor what `--since` passes over.
-  std::vector<Parcel> survey() {
-    std::vector<Parcel> parcels;
+  std::vector<formats::Batch> survey() {
+    std::vector<formats::Batch> copies;
     SurveyExtent extent(options_);
     for (formats::Batch batch; !extent.is_reached() && read(batch);) {
       for (const formats::Event& event : batch.events) {
-        if (parcels.empty() || parcels.back().batch.full()) parcels.emplace_back();
-        parcels.back().batch.events.push_back(event);
-        parcels.back().batch.detach();
+        if (copies.empty() || copies.back().full()) copies.emplace_back();
+        copies.back().events.push_back(event);
+        copies.back().detach();
         extent.add(event);
       }
     }
     std::vector<const formats::Event*> events;
-    for (const Parcel& parcel : parcels) {
-      for (const formats::Event& event : parcel.batch.events) events.push_back(&event);
+    for (const formats::Batch& copy : copies) {
+      for (const formats::Event& event : copy.events) events.push_back(&event);
     }
     events.resize(extent.messages());
     filter_.survey(events);
-    return parcels;
+    return copies;
   }
 
   bool read(formats::Batch& batch) {
@@ -184,13 +194,13 @@ class Traffic::Pipeline {
 
   // False when no more is wanted.
   bool deliver(Parcel parcel) {
-    const bool below_limit = filter_.select(parcel.batch, parcel.demand);
-    if (parcel.demand.empty()) {
-      spare_.try_push(std::move(parcel));
-      return below_limit;
-    }
-    parcel.plain_answers.mark(parcel.demand);
-    return ready_.push(std::move(parcel)) && below_limit;
+    return ready_.push(std::move(parcel)) && !(options_.limit && reached_limit_);
+  }
+
+  void prepare(Parcel& parcel, Parcels::Side side) {
+    reached_limit_ = !filter_.select(parcel.batch, parcel.demand);
+    // Demands hold copies of their events, so the next batch can reuse memory that is in the cache.
+    if (side == Parcels::Side::kProducer) warm_events_.swap(parcel.batch.events);
   }
 
   const TrafficOptions options_;
@@ -203,19 +213,26 @@ class Traffic::Pipeline {
   formats::ReadContext context_{options_.read, log_};
   formats::Merger merger_{context_, control_};
   TimeRange range_{options_};
-  DemandFilter filter_{options_, log_.skipped};
+  std::vector<formats::Event> warm_events_;
   bool in_range_ = true;
   size_t known_damage_ = 0;
   bool partial_ = false;
   std::exception_ptr failure_;
 
-  formats::Channel<Parcel> ready_{kParcelsAhead, kParcelsPerWakeUp};
-  formats::Channel<Parcel> spare_{2 * kParcelsAhead, 1};
+  // Of whichever thread prepares a parcel
+  DemandFilter filter_;
+  bool reached_limit_ = false;
+
+  // With a limit, reading must end at the same place in every run, since its skips are reported.
+  Parcels ready_{options_.limit ? Parcels::Sharing::kProducerAlone : Parcels::Sharing::kEitherSide,
+                 [this](Parcel& parcel, Parcels::Side side) { prepare(parcel, side); }};
+  formats::Channel<Parcel> spare_{2 * Parcels::kCapacity, 1};
   std::optional<Parcel> current_;
   std::thread thread_;
 };
 
-Traffic::Traffic(const TrafficOptions& options) : pipeline_(std::make_unique<Pipeline>(options)) {}
+Traffic::Traffic(const TrafficOptions& options, TtlRecovery* ttls)
+    : pipeline_(std::make_unique<Pipeline>(options, ttls)) {}
 
 Traffic::~Traffic() = default;
 
@@ -223,12 +240,33 @@ DemandBatch Traffic::next() {
   return pipeline_->next();
 }
 
-TrafficProgress Traffic::progress() const {
-  return pipeline_->progress();
+void Traffic::check_inputs() const {
+  pipeline_->check_inputs();
+}
+
+std::optional<double> Traffic::share_read() const {
+  return pipeline_->share_read();
 }
 
 TrafficSummary Traffic::finish() {
   return pipeline_->finish();
+}
+
+TrafficSummary read_demand(const TrafficOptions& options, const ProgressListener& progress,
+                           const std::function<void(DemandBatch)>& consume, TtlRecovery* ttls) {
+  Traffic traffic(options, ttls);
+  uint64_t lookups = 0;
+  for (DemandBatch demands = traffic.next(); !demands.empty(); demands = traffic.next()) {
+    try {
+      consume(demands);
+    } catch (...) {
+      traffic.check_inputs();
+      throw;
+    }
+    lookups += demands.size();
+    if (progress) progress(lookups, traffic.share_read());
+  }
+  return traffic.finish();
 }
 
 void TrafficSummary::require_lookups() const {

@@ -10,6 +10,13 @@
 using namespace dnscachesim;
 using namespace dnscachesim::cache;
 
+TEST_CASE("the index refuses a handle that it does not hold under that hash") {
+  Index index(100);
+  index.insert(mix_bits(1), 7);
+  CHECK_THROWS_AS(index.erase(mix_bits(1), 8), std::logic_error);
+  CHECK_THROWS_AS(index.replace(mix_bits(2), 9, 10), std::logic_error);
+}
+
 TEST_CASE("every size has the smallest class that holds it") {
   for (size_t size = 13; size <= Arena::max_block_size(); size += 1 + size / 500) {
     const SizeClass size_class = Arena::class_for(size);

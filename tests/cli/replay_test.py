@@ -31,7 +31,7 @@ class ReplayTest(ProgramTest):
         self.assertEqual(sum(cache["miss_causes"].values()), cache["misses"])
         self.assertEqual(sum(t["hits"] for t in cache["by_type"].values()), cache["hits"])
         self.assertEqual(sum(t.get("lookups", 0) for t in report["timeline"]), cache["lookups"])
-        self.assertEqual(sum(report["lifetimes"].values()), cache["lookups"])
+        self.assertEqual(sum(band["lookups"] for band in report["lifetimes"]), cache["lookups"])
         self.assertEqual(sum(memory["breakdown"].values()), memory["allocated_bytes"])
         self.assertLessEqual(memory["allocated_bytes"], 128 * 1024)
         self.assertGreater(memory["allocated_bytes"], 120 * 1024)

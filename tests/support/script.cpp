@@ -1,28 +1,38 @@
 #include "support/script.h"
 
+#include "replay/history/ttl_recovery.h"
 #include "replay/model/planner.h"
 #include "replay/verifier.h"
 
 namespace dnscachesim::test {
 
 Script& Script::at(uint32_t second, const MessageText& response, formats::Transport transport) {
-  formats::Event& event = events_.emplace_back();
+  formats::Event event;
   event.transport = transport;
   if (event.message.parse(messages_.emplace_back(encode(response))) != wire::ParseError::kNone) {
     throw std::logic_error("the script has a malformed message");
   }
-  demands_.push_back({&event, second});
+  demands_.emplace_back(event, keys_.emplace_back().data()).second = second;
   return *this;
 }
 
+replay::DemandBatch Script::demands() const {
+  recovered_ = demands_;
+  replay::TtlRecovery(replay::History::kDefaultLimit).recover(recovered_, outlines_);
+  return recovered_;
+}
+
 Played Script::play(const replay::Model& model, const replay::CacheSpec& spec) const {
-  replay::Planner planner(model, replay::History::kDefaultLimit);
+  replay::TtlRecovery ttls(replay::History::kDefaultLimit);
+  replay::Outlines outlines;
+  replay::Planner planner(model);
   replay::Simulation simulation(model, spec);
   replay::Verifier verifier;
-  simulation.use_history(planner.history());
+  simulation.post_fates_to(ttls.miss_causes());
   simulation.observe_with(verifier);
   Played played;
-  for (const replay::Demand& demand : demands_) {
+  for (replay::Demand demand : demands_) {
+    ttls.recover({&demand, 1}, outlines);
     planner.plan({&demand, 1}, [&](const replay::Plan& plan) {
       verifier.watch(plan);
       simulation.run(plan);
@@ -31,6 +41,7 @@ Played Script::play(const replay::Model& model, const replay::CacheSpec& spec) c
     played.outcome = simulation.outcome();
     played.trace += played.outcome.counts.all.hits > hits_before ? 'H' : 'm';
   }
+  played.outcome.counts.miss_causes = ttls.miss_causes().counts();
   return played;
 }
 

@@ -19,14 +19,17 @@ class Script {
   Script& at(uint32_t second, const MessageText& response,
              formats::Transport transport = formats::Transport::kUdp);
 
-  replay::DemandBatch demands() const { return demands_; }
+  /// With their TTLs recovered. They last until the next call.
+  replay::DemandBatch demands() const;
   /// Through real entries, with every hit verified.
   Played play(const replay::Model& model = {}, const replay::CacheSpec& spec = {}) const;
 
  private:
   std::deque<std::vector<uint8_t>> messages_;
-  std::deque<formats::Event> events_;
+  std::deque<cache::KeyBuffer> keys_;
   std::vector<replay::Demand> demands_;
+  mutable std::vector<replay::Demand> recovered_;
+  mutable replay::Outlines outlines_;
 };
 
 /// A response with one A record.

@@ -188,7 +188,7 @@ TEST_CASE("a full history forgets, and stays within its limit") {
 TEST_CASE("verification fails if an entry is not what was stored") {
   Script script;
   script.at(0, address("a.test.", 60)).at(1, address("a.test.", 59));
-  Planner planner({}, History::kDefaultLimit);
+  Planner planner({});
   Simulation simulation({}, {});
   Verifier verifier;
   simulation.observe_with(verifier);

@@ -13,7 +13,7 @@ using test::address;
 namespace {
 
 SizePoint run(const test::Script& script, std::string_view policy, cache::Capacity capacity) {
-  Recording recording({}, cache::layout_named("packed"), 1, History::kDefaultLimit);
+  Recording recording({}, cache::layout_named("packed"), 1, History::kDefaultLimit, false);
   recording.add(script.demands());
   recording.close();
   return recording.run(policy, capacity).value();

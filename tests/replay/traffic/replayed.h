@@ -49,7 +49,7 @@ inline Replayed replay_inputs(const replay::TrafficOptions& options) {
   replay::Traffic traffic(options);
   for (replay::DemandBatch batch = traffic.next(); !batch.empty(); batch = traffic.next()) {
     for (const replay::Demand& lookup : batch) {
-      replayed.ids.push_back(lookup.event->message.id());
+      replayed.ids.push_back(lookup.event.message.id());
       replayed.seconds.push_back(static_cast<int>(lookup.second));
     }
   }

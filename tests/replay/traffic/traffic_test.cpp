@@ -218,7 +218,7 @@ TEST_CASE("a file that shrinks while it is read is a failure") {
   std::filesystem::resize_file(path, 100);
   const auto read_on = [&] {
     for (replay::DemandBatch batch = traffic.next(); !batch.empty(); batch = traffic.next()) {
-      for (const replay::Demand& demand : batch) wire::to_text(demand.event->message.qname());
+      for (const replay::Demand& demand : batch) wire::to_text(demand.event.message.qname());
     }
   };
   CHECK_THROWS_WITH(read_on(), ContainsSubstring("shrinking: the file shrank"));

@@ -1,4 +1,4 @@
-#include "replay/model/history.h"
+#include "replay/history/history.h"
 
 #include <algorithm>
 

@@ -12,6 +12,7 @@ namespace dnscachesim::replay {
 constexpr uint32_t kLongestTtl = (1U << 20) - 1;
 
 enum class MissCause : uint8_t { kFirstSeen, kExpired, kEvicted, kUncacheable };
+using MissCounts = std::array<uint64_t, 4>;  ///< by cause
 
 /// One hash's past. A plain key and its RRset have the same hash, and share one of these.
 /// Seconds are kept modulo 2^22, which is 48 days.
@@ -85,11 +86,9 @@ class History {
 
   explicit History(uint64_t limit_bytes);
 
-  void prefetch(cache::KeyHash hash) const {
-    const Past* home = &slots_[home_of(hash)];
-    prefetch_line(home);
-    prefetch_line(home + 4);
-  }
+  /// Three lines hold most runs of slots, and a past that was used lately is in the first slot.
+  void prefetch(cache::KeyHash hash) const { prefetch_lines<3>(&slots_[home_of(hash)]); }
+  void prefetch_recent(cache::KeyHash hash) const { prefetch_line(&slots_[home_of(hash)]); }
 
   /// Valid until the next call. The past trades places with the one in its home slot, so busy keys
   /// are found at once and idle ones drift to the end of their run.

@@ -1,0 +1,47 @@
+#include "replay/history/ttl_recovery.h"
+
+namespace dnscachesim::replay {
+
+[[gnu::flatten]] void TtlRecovery::recover(std::span<Demand> demands, Outlines& outlines) {
+  constexpr size_t kOutlinesAhead = 4;
+  const std::span<Outline> drawn = outlines.draw(demands, reader_);
+  size_t next = 0;
+  for (Demand& demand : demands) {
+    if (!demand.has_outline) {
+      const uint32_t seen_ttl = demand.event.message.sole_rrset_ttl().value_or(0);
+      demand.zone_lifetime =
+          std::min(recover(demand, demand.question.hash(), seen_ttl), kLongestTtl);
+      continue;
+    }
+    if (next + kOutlinesAhead < drawn.size()) {
+      for (const Rrset& rrset : drawn[next + kOutlinesAhead].rrsets) history_.prefetch(rrset.hash);
+    }
+    recover_outline(demand, drawn[next++]);
+  }
+  miss_causes_.catch_up();
+}
+
+uint32_t TtlRecovery::recover(Demand& demand, cache::KeyHash rrset, uint32_t seen_ttl) {
+  if (demand.ttl_is_assumed) return seen_ttl;
+  Past& past = history_[rrset];
+  const uint32_t before = past.zone_ttl();
+  const uint32_t ttl = past.recover_ttl(demand.second, seen_ttl);
+  demand.ttl_was_lowered |= ttl < before;
+  return ttl;
+}
+
+void TtlRecovery::recover_outline(Demand& demand, Outline& outline) {
+  demand.zone_lifetime = kLongestTtl;
+  for (Rrset& rrset : outline.rrsets) {
+    rrset.ttl = recover(demand, rrset.hash, rrset.ttl);
+    demand.zone_lifetime = std::min(demand.zone_lifetime, rrset.ttl);
+    if (outline.kind != cache::AnswerKind::kNegative) continue;
+    if (rrset.section == wire::Section::kAnswer) {
+      outline.alias_ttl = std::min(outline.alias_ttl.value_or(rrset.ttl), rrset.ttl);
+    } else {
+      outline.denial_ttl = std::min({outline.denial_ttl, rrset.ttl, rrset.most_ttl});
+    }
+  }
+}
+
+}  // namespace dnscachesim::replay

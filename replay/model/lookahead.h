@@ -1,0 +1,49 @@
+// Fetches the memory that steps will touch, while earlier steps run.
+#pragma once
+
+#include "replay/model/node.h"
+
+namespace dnscachesim::replay {
+
+/// Steps pass the cache's three stages of prefetching in bursts, each stage a burst behind the
+/// last. The stages take turns, so that their bursts do not meet.
+class Lookahead {
+ public:
+  static constexpr auto kBurst = static_cast<ptrdiff_t>(kPrefetchBurst);
+  static constexpr ptrdiff_t kLead = 3 * kBurst;
+
+  /// `nodes` are by `Step::cache`, and outlive this.
+  explicit Lookahead(const std::vector<Node*>& nodes) : nodes_(nodes) {}
+
+  /// `plan` is null for caches of sizes.
+  void start(std::span<const Step> steps, const Plan* plan) {
+    steps_ = steps;
+    plan_ = plan;
+  }
+
+  /// Call it before each step runs, starting at `-kLead`.
+  void reach(ptrdiff_t step) {
+    const ptrdiff_t turn = step & (kBurst - 1);
+    if (turn == 0) fetch_buckets(step + 3 * kBurst);
+    if (turn == kBurst / 3) fetch_entries(step - turn + 2 * kBurst);
+    if (turn == 2 * kBurst / 3) fetch_the_rest(step - turn + kBurst);
+  }
+
+  /// For the step that was reached last.
+  const cache::Probe& probe(size_t step) const { return probes_[step % probes_.size()]; }
+
+ private:
+  void fetch_buckets(ptrdiff_t first);
+  void fetch_entries(ptrdiff_t first);
+  void fetch_the_rest(ptrdiff_t first);
+
+  template <typename Stage>
+  void for_each_cache(ptrdiff_t first, Stage stage);
+
+  const std::vector<Node*>& nodes_;
+  std::span<const Step> steps_;
+  const Plan* plan_ = nullptr;
+  std::array<cache::Probe, kLead + kBurst> probes_;  // a ring
+};
+
+}  // namespace dnscachesim::replay

@@ -1,0 +1,49 @@
+#pragma once
+
+#include <memory>
+#include <vector>
+
+#include "replay/history/outline.h"
+
+namespace dnscachesim::replay {
+
+/// The demands of one batch, and the keys and outlines that they borrow.
+class DemandList {
+ public:
+  /// Empties the list, and makes room for so many.
+  void reset(size_t most) {
+    if (most > room_) {
+      room_ = most;
+      keys_ = std::make_unique_for_overwrite<Storage>(most * cache::kMaxKeySize);
+      demands_.reserve(most);
+    }
+    demands_.clear();
+    next_key_ = keys_.get();
+  }
+
+  Demand& add(const formats::Event& response) {
+    // Another core read these lines last.
+    for (size_t line = 0; line < sizeof(Demand); line += kCacheLine)
+      prefetch_line_to_write(demands_.data() + demands_.size(), kBytesAhead + line);
+    prefetch_line_to_write(next_key_, kBytesAhead / 4);
+    Demand& demand = demands_.emplace_back(response, next_key_);
+    next_key_ += demand.question.bytes().size();
+    return demand;
+  }
+  void drop_last() { demands_.pop_back(); }
+
+  std::span<Demand> all() { return demands_; }
+  Outlines& outlines() { return outlines_; }
+
+ private:
+  static constexpr size_t kBytesAhead = 1024;
+  using Storage = uint8_t[];  // NOLINT(*-avoid-c-arrays): a vector would zero it
+
+  std::vector<Demand> demands_;
+  std::unique_ptr<Storage> keys_;
+  uint8_t* next_key_ = nullptr;
+  size_t room_ = 0;
+  Outlines outlines_;
+};
+
+}  // namespace dnscachesim::replay
