@@ -1,27 +1,14 @@
 #include "formats/capture/dnstap_frame.h"
 
-#include <protozero/pbf_reader.hpp>
+#include "formats/capture/protobuf_fields.h"
 
 namespace dnscachesim::formats {
 namespace {
 
-using protozero::pbf_reader;
-using protozero::pbf_wire_type;
-
-constexpr uint32_t number(uint32_t field) {
-  return protozero::tag_and_type(field, pbf_wire_type::varint);
-}
-constexpr uint32_t fixed32(uint32_t field) {
-  return protozero::tag_and_type(field, pbf_wire_type::fixed32);
-}
-constexpr uint32_t blob(uint32_t field) {
-  return protozero::tag_and_type(field, pbf_wire_type::length_delimited);
-}
-
-Bytes get_bytes(pbf_reader& reader) {
-  const protozero::data_view view = reader.get_view();
-  return as_bytes({view.data(), view.size()});
-}
+using protobuf::blob;
+using protobuf::fixed32;
+using protobuf::get_bytes;
+using protobuf::number;
 
 // Types come in pairs, the query first: AUTH, RESOLVER, CLIENT, FORWARDER, STUB, TOOL, UPDATE.
 Side side_of(uint64_t type) {
@@ -52,14 +39,17 @@ struct Half {
   uint32_t nanoseconds = 0;
 };
 
-void read_message(pbf_reader reader, DnstapFrame& frame, Event& event) {
+void read_message(Bytes message, DnstapFrame& frame, Event& event) {
   uint64_t type = 0;
   Half query;
   Half response;
-  while (reader.next()) {
-    switch (reader.tag_and_type()) {
+  const auto read_field = [&](protobuf::Tag tag, auto& reader) {
+    switch (tag) {
       case number(1):
         type = reader.get_uint64();
+        break;
+      case number(2):  // the address family
+        reader.get_uint64();
         break;
       case number(3):
         event.transport = transport_of(reader.get_uint64());
@@ -95,9 +85,14 @@ void read_message(pbf_reader reader, DnstapFrame& frame, Event& event) {
         response.message = get_bytes(reader);
         break;
       default:
-        reader.skip();
+        return false;
     }
-  }
+    return true;
+  };
+  protobuf::for_each_field<number(1), number(2), number(3), blob(4), blob(5), number(6), number(7),
+                           number(8), fixed32(9), blob(10), number(12), fixed32(13), blob(14)>(
+      message, read_field);
+
   event.side = side_of(type);
   const bool is_response = type == 0 ? !response.message.empty() : type % 2 == 0;
   const Half& own = is_response ? response : query;
@@ -110,24 +105,31 @@ void read_message(pbf_reader reader, DnstapFrame& frame, Event& event) {
 
 [[gnu::flatten]] bool DnstapFrame::decode(Bytes bytes, Event& event) {
   bool is_dnstap = false;
-  try {
-    for (pbf_reader reader(as_text(bytes).data(), bytes.size()); reader.next();) {
-      switch (reader.tag_and_type()) {
-        case blob(1):
-          identity = get_bytes(reader);
-          break;
-        case blob(14):
-          read_message(reader.get_message(), *this, event);
-          is_dnstap = true;
-          break;
-        case number(15):
-          reader.skip();
-          is_dnstap = true;
-          break;
-        default:
-          reader.skip();
-      }
+  std::optional<Bytes> message_fields;
+  const auto read_field = [&](protobuf::Tag tag, auto& reader) {
+    switch (tag) {
+      case blob(1):
+        identity = get_bytes(reader);
+        break;
+      case blob(2):  // the server's version
+        get_bytes(reader);
+        break;
+      case blob(14):
+        message_fields = get_bytes(reader);
+        is_dnstap = true;
+        break;
+      case number(15):
+        reader.get_uint64();
+        is_dnstap = true;
+        break;
+      default:
+        return false;
     }
+    return true;
+  };
+  try {
+    protobuf::for_each_field<blob(1), blob(2), blob(14), number(15)>(bytes, read_field);
+    if (message_fields) read_message(*message_fields, *this, event);
   } catch (const protozero::exception&) {
     return false;
   }

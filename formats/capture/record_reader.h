@@ -35,14 +35,15 @@ class RecordReader : public Reader {
     const Bytes record = stream_.available().first(size);
     batch.retain(stream_.block());
     stream_.consume(size);
-    prefetch_after(record.data());
+    prefetch_after(record);
     return record;
   }
 
   /// Each record's place depends on the one before, and the processor's own prefetcher stops at the
-  /// end of a page. Four lines are about a record's worth.
-  static void prefetch_after(const uint8_t* record) {
-    prefetch_lines<4>(record, kPrefetchDistance);
+  /// end of a page. Most records take one round, which leaves little to predict.
+  static void prefetch_after(Bytes record) {
+    for (size_t at = 0; at < record.size(); at += 4 * kCacheLine)
+      prefetch_lines<4>(record.data(), kPrefetchDistance + at);
   }
 
   /// Notes the file's first damage, at the current offset. Returns false, to end reading with.
