@@ -1,7 +1,6 @@
 #include "cache/key.h"
 
-#include <algorithm>
-#include <random>
+#include "cache/wire/secret.h"
 
 #define XXH_INLINE_ALL
 #include <xxhash.h>
@@ -9,14 +8,8 @@
 namespace dnscachesim::cache {
 namespace {
 
-using Secret = std::array<uint32_t, XXH3_SECRET_DEFAULT_SIZE / sizeof(uint32_t)>;
-
-[[gnu::noinline]] Secret draw_secret() {
-  std::random_device entropy;
-  Secret secret;
-  std::ranges::generate(secret, std::ref(entropy));
-  return secret;
-}
+constexpr size_t kSecretWords = XXH3_SECRET_DEFAULT_SIZE / sizeof(uint32_t);
+using Secret = std::array<uint32_t, kSecretWords>;
 
 KeyHash hash_with(const Secret& secret, const uint8_t* data, size_t size) {
   return XXH3_64bits_withSecret(data, size, secret.data(), sizeof secret) << 32 |
@@ -29,7 +22,7 @@ KeyHash hash_with(const Secret& secret, const uint8_t* data, size_t size) {
 
 // With the rare long keys apart, the compiler keeps only XXH3's short paths here.
 [[gnu::flatten]] KeyHash hash_of(const uint8_t* data, size_t size) {
-  static const Secret secret = draw_secret();
+  static const Secret secret = draw_secret<kSecretWords>();
   return size > 3 && size <= 64 ? hash_with(secret, data, size) : hash_long(secret, data, size);
 }
 

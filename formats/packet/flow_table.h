@@ -4,6 +4,7 @@
 #include <list>
 #include <unordered_map>
 
+#include "cache/wire/secret.h"
 #include "formats/event.h"
 
 namespace dnscachesim::formats {
@@ -46,15 +47,8 @@ class FlowTable {
   size_t size() const { return index_.size(); }
 
  private:
-  struct Hash {
-    static_assert(std::has_unique_object_representations_v<FlowKey>);
-    size_t operator()(const FlowKey& key) const {
-      return std::hash<std::string_view>{}({reinterpret_cast<const char*>(&key), sizeof key});
-    }
-  };
-
   std::list<Entry> by_age_;
-  std::unordered_map<FlowKey, typename std::list<Entry>::iterator, Hash> index_;
+  std::unordered_map<FlowKey, typename std::list<Entry>::iterator, SecretHasher<FlowKey>> index_;
 };
 
 }  // namespace dnscachesim::formats

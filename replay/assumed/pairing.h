@@ -5,6 +5,7 @@
 #include <deque>
 #include <unordered_map>
 
+#include "cache/wire/secret.h"
 #include "formats/event.h"
 
 namespace dnscachesim::replay {
@@ -32,7 +33,7 @@ class Pairing {
   std::deque<Counted> recent_;
   int recent_sign_ = 0;
   // For each exchange: queries counted less replies counted.
-  std::unordered_map<uint64_t, int64_t> balances_;
+  std::unordered_map<uint64_t, int64_t, SecretHasher<uint64_t>> balances_;
   int64_t indexed_at_ns_ = 0;
 };
 

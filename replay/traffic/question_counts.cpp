@@ -1,17 +1,16 @@
 #include "replay/traffic/question_counts.h"
 
-#define XXH_INLINE_ALL
-#include <xxhash.h>
-
 #include <algorithm>
+#include <bit>
 #include <utility>
+
+#include "cache/key.h"
 
 namespace dnscachesim::replay {
 
 uint64_t hash_question(const wire::Message& message) {
-  wire::NameBuffer folded;
-  const wire::Name name = wire::fold_case(message.qname(), folded.data());
-  return XXH3_64bits_withSeed(name.data(), name.size(), message.qtype());
+  cache::KeyBuffer bytes;
+  return std::rotl(cache::Key::encode({message.qname(), message.qtype()}, bytes.data()).hash(), 32);
 }
 
 uint64_t QuestionCounts::add(uint64_t hash) {

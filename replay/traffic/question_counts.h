@@ -8,7 +8,8 @@
 
 namespace dnscachesim::replay {
 
-/// A hash of the lower-cased name and the type. `message` has a question.
+/// A hash of the lower-cased name and the type. `message` has a question. The upper half, which
+/// draws the sample, is the same in every run; the lower, which picks the slot, is secret.
 uint64_t hash_question(const wire::Message& message);
 
 /// Exact until it is full. From then on it keeps a sample of the questions, chosen by their hashes,

@@ -14,7 +14,7 @@ from .harness import Bench
 
 USUAL = [speed.replay, speed.size, speed.policies, speed.zstd, logs.logs, fleet.fleet,
          speed.libcachesim, layouts.layouts, layouts.churn]
-LONG = [scale.growth, scale.flood, scale.entries, scale.large_file]
+LONG = [scale.growth, scale.flood, scale.collisions, scale.entries, scale.large_file]
 PARTS = {part.__name__.replace("_", "-"): part for part in USUAL + LONG}
 
 

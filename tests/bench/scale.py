@@ -2,6 +2,8 @@
 
 import os
 
+from support.collisions import CANCELLING, HARMLESS, write_capture
+
 from .harness import MIB, SIMPLE, Bench, measure
 from .speed import replay_of
 
@@ -30,6 +32,17 @@ def flood(bench: Bench) -> None:
     codes = ", ".join(warning["code"] for warning in run.result()["warnings"])
     bench.figure("peak memory", run.peak_bytes / GIB, "GiB", at_most=2,
                  note=f"{run.seconds:.0f} s; warnings: {codes or 'none'}")
+
+
+def collisions(bench: Bench) -> None:
+    """500k names chosen to collide in the hash, against as many that are not"""
+    count = bench.scaled(500e3)
+    colliding, harmless = (
+        bench.cached(f"{kind}-{count}.pcap", lambda path: write_capture(path, count, middle))
+        for kind, middle in (("colliding", CANCELLING), ("harmless", HARMLESS)))
+    for command, *flags in (["inspect"], ["replay"], ["size", "--policy", "lru,arc,tinylfu"]):
+        bench.ratio(f"{command}: colliding / harmless", bench.command(command, colliding, *flags),
+                    bench.command(command, harmless, *flags), at_most=2)
 
 
 def entries(bench: Bench) -> None:

@@ -10,6 +10,23 @@
 using namespace dnscachesim;
 using namespace dnscachesim::cache;
 
+TEST_CASE("names that collide in the hash with no secret still spread over a table") {
+  // For 17 to 32 bytes, the middle 8 of these make XXH3 multiply the last 8 by zero.
+  const std::string start = "\x1dnnnnnnnnnnnnnnn\xde\xd4\x6d\xe9\x83\x90\x97\xdb";
+  std::set<uint32_t> stable_halves;
+  std::array<int, 16> by_place{};
+  for (int number = 100'000; number < 101'600; ++number) {
+    const std::string name = start + std::to_string(number) + '\0';
+    KeyBuffer bytes;
+    const KeyHash hash =
+        Key::encode({wire::Name(as_bytes(name)), wire::type::kA}, bytes.data()).hash();
+    stable_halves.insert(stable_half(hash));
+    ++by_place[scale_to(secret_half(hash), by_place.size())];
+  }
+  CHECK(stable_halves.size() == 1);
+  CHECK(std::ranges::max(by_place) < 200);
+}
+
 TEST_CASE("the index refuses a handle that it does not hold under that hash") {
   Index index(100);
   index.insert(mix_bits(1), 7);

@@ -3,6 +3,7 @@
 import json
 import unittest
 
+from support.collisions import CANCELLING, write_capture
 from support.program import CAPTURE, TESTDATA, ProgramTest, codes
 
 ECS_CAPTURE = TESTDATA / "unbound-ecs.dnstap.zst"
@@ -24,6 +25,13 @@ class ReplayTest(ProgramTest):
                 self.assertEqual(cache["lookups"], lookups)
                 self.assertAlmostEqual(100 * cache["hit_rate"], percent, delta=0.005)
                 self.assertGreater(cache["verified_responses"], 0.9 * cache["hits"])
+
+    def test_names_chosen_to_collide_stay_apart(self):
+        capture = self.folder / "colliding.pcap"
+        write_capture(capture, 200, CANCELLING)
+        report = self.report("replay", capture)
+        self.assertEqual((report["cache"]["hits"], report["memory"]["entries"]), (200, 200))
+        self.assertEqual(self.report("inspect", capture)["input"]["distinct_questions"], 200)
 
     def test_parts_add_up(self):
         report = self.report("replay", CAPTURE, "--memory", "128KiB", "--policy", "arc")
