@@ -46,6 +46,7 @@ class Cache {
     policy_->prefetch(probes);
   }
 
+  /// A fourth, for a probe that has found no live entry.
   void prefetch_for_miss(KeyHash hash) const { index_.prefetch_for_insert(hash); }
 
   /// Finds expired entries too, and tells the policy nothing.

@@ -81,7 +81,7 @@ class Index {
   /// With the next bucket, which holds what a full one could not.
   void prefetch_for_likely(KeyHash hash) const { prefetch_lines<2>(&buckets_[home_of(hash)]); }
 
-  /// With more, since a search for an absent key goes on until a bucket was never passed.
+  /// The two after those, since a search for an absent key goes on until a bucket was never passed.
   void prefetch_for_insert(KeyHash hash) const {
     prefetch_lines<2>(&buckets_[home_of(hash)], 2 * sizeof(Bucket));
   }

@@ -8,7 +8,8 @@
 namespace dnscachesim::cache {
 
 /// The upper half is keyed by a secret of this process, so that nobody can choose names that
-/// collide in a table. The lower half is the same in every run; only it may influence a result.
+/// collide in a table. The lower half is the same in every run; only it may influence what a cache
+/// does.
 using KeyHash = uint64_t;
 
 constexpr uint32_t stable_half(KeyHash hash) {

@@ -23,7 +23,8 @@ void warn_if_forgetful(uint64_t forgotten, std::vector<Warning>& warnings) {
       {"history_full",
        fmt::format("The history of keys reached its limit and forgot {} of them. Miss causes are "
                    "approximate (first_seen is too high), and so are recovered TTLs, which can put "
-                   "the hit rate slightly low. Raise --history-memory.",
+                   "the hit rate slightly low. Both can differ a little from run to run. Raise "
+                   "--history-memory.",
                    forgotten)});
 }
 

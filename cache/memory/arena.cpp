@@ -67,7 +67,7 @@ void Arena::unlink_free(Handle block) {
     as_free(free.previous).next = free.next;
     if (free.next != kNoHandle) as_free(free.next).previous = free.previous;
   }
-const uint32_t size = size_of(free.size_class);
+  const uint32_t size = size_of(free.size_class);
   segments_[block >> kOffsetBits].free -= size;
   free_bytes_ -= size;
 }

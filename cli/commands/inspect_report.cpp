@@ -75,8 +75,8 @@ void fill_lookups(const replay::LookupCensus& census, Value& demand) {
   demand["ecs_share"] = share(census.client_subnet, lookups);
   demand["types"] = by_code(census.types, wire::type_to_text);
   demand["rcodes"] = by_code(census.rcodes, wire::rcode_to_text);
-  demand["ttl"] =
-      distribution(census.ttls, {0, 10, 60, 300, 3600, 86400, replay::LookupCensus::kLongestTtl});
+  demand["ttl"] = distribution(
+      census.ttls, {0, 10, 60, 300, 3600, 86400, replay::LookupCensus::kLongestCountedTtl});
   demand["response_size"] = distribution(census.sizes, {64, 128, 256, 512, 1232, 4096, UINT16_MAX});
   Value& top = demand["top_questions"] = Value::list();
   for (const replay::LookupCensus::Question& question : census.top) {

@@ -59,9 +59,9 @@ constexpr std::string_view kNoBreakSpace = "\xC2\xA0";
 
 // The processor's own prefetching stops at the end of each page.
 void prefetch_ahead(std::string_view text, size_t size) {
-  constexpr size_t kDistance = 2048, kCacheLineSize = 64;
+  constexpr size_t kDistance = 2048;
   const size_t end = std::min(kDistance + size, text.size());
-  for (size_t at = kDistance; at < end; at += kCacheLineSize) prefetch_line(&text[at]);
+  for (size_t at = kDistance; at < end; at += kCacheLine) prefetch_line(&text[at]);
 }
 
 }  // namespace

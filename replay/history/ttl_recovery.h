@@ -12,13 +12,13 @@ class TtlRecovery {
   explicit TtlRecovery(uint64_t history_limit) : history_(history_limit) {}
 
   /// A hint, for each time that the coming batch has grown by one.
-void expect(DemandBatch so_far) const {
-  constexpr size_t kBurst = kPrefetchBurst / 2;  // a past takes more lines than most things
-  if (so_far.size() % kBurst != 0) return;
-  for (const Demand& demand : so_far.last(kBurst)) history_.prefetch(demand.question.hash());
-}
+  void expect(DemandBatch so_far) const {
+    constexpr size_t kBurst = kPrefetchBurst / 2;  // a past takes more lines than most things
+    if (so_far.size() % kBurst != 0) return;
+    for (const Demand& demand : so_far.last(kBurst)) history_.prefetch(demand.question.hash());
+  }
 
-/// Takes each batch in turn. The demands then borrow from `outlines`.
+  /// Takes each batch in turn. The demands then borrow from `outlines`.
   void recover(std::span<Demand> demands, Outlines& outlines);
 
   const History& history() const { return history_; }

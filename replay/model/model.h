@@ -81,10 +81,6 @@ struct Model {
   static constexpr uint32_t kMaxNodes = 4096;
 
   uint32_t pools() const { return has_negative_pool ? 2 : 1; }
-  /// Whether a response with no CD bit or subnet is filed under its name, type and class alone.
-  bool keeps_plain_keys() const {
-    return ecs.mode != EcsRule::Mode::kPrefix && !key.dnssec_ok && !key.whole_packet;
-  }
   /// Whether the simulator must remember more of an entry than the cache does.
   bool needs_notes() const {
     return prefetch.is_on() || stale_window > 0 || touch_interval > 0 || sizes || tracks_freshness;

@@ -13,6 +13,11 @@ void Plan::clear() {
   last_read_ = nullptr;
 }
 
+OwnedKey& Plan::new_key() {
+  if (keys_used_ == keys_.size()) keys_.emplace_back();
+  return keys_[keys_used_++];
+}
+
 wire::Answer Plan::answer(size_t step) const {
   const Contents& contents = contents_[step];
   wire::Answer answer = whole_answer(*contents.demand);

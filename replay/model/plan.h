@@ -49,10 +49,8 @@ class Plan {
   };
 
   void clear();
-  /// Lasts until `clear`, once `++keys_used_` has claimed it.
-  OwnedKey& spare_key() {
-    return keys_used_ < keys_.size() ? keys_[keys_used_] : keys_.emplace_back();
-  }
+  /// Lasts until `clear`.
+  OwnedKey& new_key();
   std::span<const wire::Record> records_of(const Demand& demand, Piece piece) const;
 
   cache::TtlLimits limits_;

@@ -45,8 +45,9 @@ void Planner::prefetch(DemandBatch demands, size_t current) const {
 
 // Steps are filled in where they lie: copying one that was just written field by field stalls.
 void Planner::add_lookup(const Demand& demand) {
-  const cache::Key& key =
-      keeps_plain_keys_ && demand.has_plain_key ? demand.question : keep_key_for(demand);
+  const cache::Key& key = is_keyed_by_question(demand, model_)
+                              ? demand.question
+                              : key_for(demand, model_, plan_.new_key());
   Step& step = plan_.steps_.emplace_back();
   step.hash = key.hash();
   describe_whole(demand, step);
@@ -58,12 +59,6 @@ void Planner::add_lookup(const Demand& demand) {
     finish_step(demand, key, {}, demand.zone_lifetime);
   }
   plan_.steps_.back().ends_lookup = true;
-}
-
-[[gnu::noinline]] const cache::Key& Planner::keep_key_for(const Demand& demand) {
-  const cache::Key& key = key_for(demand, model_, plan_.spare_key());
-  ++plan_.keys_used_;
-  return key;
 }
 
 // What `cache::limit_ttls` gives for the whole answer.

@@ -29,7 +29,7 @@ class Planner {
 
   void prefetch(DemandBatch demands, size_t current) const;
   void add_lookup(const Demand& demand);
-  const cache::Key& keep_key_for(const Demand& demand);
+
   uint32_t lifetime_of(const Demand& demand) const;
   void describe_whole(const Demand& demand, Step& step);
   void route(const Demand& demand, Step& step);
@@ -46,7 +46,7 @@ class Planner {
                  size_t end_rrset);
 
   Model model_;
-  bool keeps_plain_keys_ = model_.keeps_plain_keys();
+
   bool needs_notes_ = model_.needs_notes();
   std::unique_ptr<cache::Layout> measuring_layout_;
   Router router_;

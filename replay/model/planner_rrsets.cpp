@@ -107,8 +107,7 @@ void Planner::add_piece(const Whole& whole, Step step, const cache::KeyFields& k
   for (size_t i = first_rrset; i < end_rrset; ++i)
     zone_lifetime = std::min(zone_lifetime, whole.outline.rrsets[i].ttl);
 
-  OwnedKey& owned = plan_.spare_key();
-  ++plan_.keys_used_;
+  OwnedKey& owned = plan_.new_key();
   owned.key.assign(key, owned.bytes.data());
   step.hash = owned.key.hash();
   step.lifetime = lifetime;

@@ -67,12 +67,11 @@ void Recording::add(DemandBatch demands) {
 }
 
 DemandBatch Recording::draw_sample(DemandBatch demands) {
-  const bool keeps_plain_keys = model_.keeps_plain_keys();
   OwnedKey room;
   intake_->drawn.clear();
   for (const Demand& demand : demands) {
     const cache::Key& key =
-        keeps_plain_keys && demand.has_plain_key ? demand.question : key_for(demand, model_, room);
+        is_keyed_by_question(demand, model_) ? demand.question : key_for(demand, model_, room);
     if (sampler_->admits(key.hash(), demand.second)) intake_->drawn.push_back(demand);
   }
   intake_->ttls.recover(intake_->drawn, intake_->outlines);

@@ -48,7 +48,7 @@ struct ResponseCensus {
 /// Over the lookups.
 struct LookupCensus {
   static constexpr size_t kTopQuestions = 10;
-  static constexpr uint32_t kLongestTtl = 7 * 86400;
+  static constexpr uint32_t kLongestCountedTtl = 7 * 86400;
 
   struct Question {
     uint64_t hash = 0;
@@ -61,8 +61,8 @@ struct LookupCensus {
 
   Histogram types{UINT16_MAX};
   Histogram rcodes{4095};
-  Histogram ttls{kLongestTtl};  ///< as seen, and never an assumed one
-  Histogram sizes{UINT16_MAX};  ///< of captured responses
+  Histogram ttls{kLongestCountedTtl};  ///< as seen, and never an assumed one
+  Histogram sizes{UINT16_MAX};         ///< of captured responses
   uint64_t over_ipv6 = 0;
   uint64_t over_stream = 0;
   uint64_t truncated = 0;

@@ -60,7 +60,7 @@ void DemandFilter::survey(std::span<const Event* const> events) {
     prefetch(events, seen);
     if (admit(events[seen])) add_lookup(events[seen], batch, demand);
   }
-if (ttls_ != nullptr) ttls_->recover(demand.all(), demand.outlines());
+  if (ttls_ != nullptr) ttls_->recover(demand.all(), demand.outlines());
   if (options_.observer) options_.observer(events.first(seen));
   return summary_.lookups < limit;
 }

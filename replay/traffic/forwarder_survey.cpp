@@ -13,7 +13,7 @@ using formats::Address;
 constexpr size_t kMaxLookBack = 16;  // exchanges for one question that are open at once
 constexpr size_t kConvincing = 4;    // nested exchanges on one link that are no coincidence
 
-struct Tally {
+struct Votes {
   size_t all = 0;
   size_t nested = 0;
 
@@ -60,8 +60,8 @@ const ForwarderSurvey::Exchange* ForwarderSurvey::enclosing(size_t index) const 
 ForwarderSurvey::Findings ForwarderSurvey::conclude() {
   std::ranges::sort(exchanges_, {},
                     [](const Exchange& e) { return std::pair(e.question, e.asked); });
-  std::map<Link, Tally> by_link;
-  std::map<Address, Tally> by_server;
+  std::map<Link, Votes> by_link;
+  std::map<Address, Votes> by_server;
   std::set<std::pair<Link, Link>> nestings;  // inner, outer
   for (size_t i = 0; i < exchanges_.size(); ++i) {
     const Link& link = exchanges_[i].link;
@@ -72,9 +72,9 @@ ForwarderSurvey::Findings ForwarderSurvey::conclude() {
   }
 
   const auto is_forwarded = [&](const Link& link) {
-    const Tally tally = by_link[link];
-    return tally.is_mostly_nested() &&
-           (tally.nested >= kConvincing || by_server[link.second].is_mostly_nested());
+    const Votes votes = by_link[link];
+    return votes.is_mostly_nested() &&
+           (votes.nested >= kConvincing || by_server[link.second].is_mostly_nested());
   };
   Findings findings;
   for (const auto& [inner, outer] : nestings) {

@@ -16,20 +16,20 @@ class Relay {
  public:
   static constexpr size_t kCapacity = 64;
 
-  enum class Side : uint8_t { kProducer, kConsumer };
+  enum class Party : uint8_t { kProducer, kConsumer };
   enum class Sharing : uint8_t { kEitherSide, kProducerAlone };
 
   /// If `prepare` throws, the side that called it must close the relay.
-  Relay(Sharing sharing, std::function<void(T&, Side)> prepare)
-      : short_of_(sharing == Sharing::kEitherSide ? kBurst : 0), prepare_(std::move(prepare)) {}
+  Relay(Sharing sharing, std::function<void(T&, Party)> prepare)
+      : low_water_(sharing == Sharing::kEitherSide ? kBurst : 0), prepare_(std::move(prepare)) {}
 
   /// May wait for room. False once the relay is closed.
   bool push(T item) {
     std::unique_lock lock(mutex_);
     items_.push_back(std::move(item));
     if (items_.size() == kBurst) moved_burst_.notify_all();
-    if (prepared_ >= short_of_ || items_.size() - prepared_ >= kMostLeft) {
-      while (!closed_ && can_prepare()) prepare_next(lock, Side::kProducer);
+    if (prepared_ >= low_water_ || items_.size() - prepared_ >= kMostUnprepared) {
+      while (!closed_ && can_prepare()) prepare_next(lock, Party::kProducer);
     }
     if (items_.size() >= kCapacity)
       moved_burst_.wait(lock, [&] { return closed_ || items_.size() + kBurst <= kCapacity; });
@@ -40,7 +40,7 @@ class Relay {
   std::optional<T> pop() {
     std::unique_lock lock(mutex_);
     if (items_.empty()) moved_burst_.wait(lock, [&] { return closed_ || items_.size() >= kBurst; });
-    if (prepared_ < short_of_ && can_prepare()) prepare_next(lock, Side::kConsumer);
+    if (prepared_ < low_water_ && can_prepare()) prepare_next(lock, Party::kConsumer);
     prepared_one_.wait(lock, [&] { return closed_ || prepared_ > 0; });
     if (prepared_ == 0) return std::nullopt;
 
@@ -63,23 +63,23 @@ class Relay {
   // A side that had to wait sleeps on until it can move so many items, as waking a thread costs as
   // much as hundreds of packets do.
   static constexpr size_t kBurst = 16;
-  static constexpr size_t kMostLeft = 24;  // for the consumer to prepare
+  static constexpr size_t kMostUnprepared = 24;  // that the producer leaves to the consumer
 
   bool can_prepare() const { return !is_preparing_ && prepared_ < items_.size(); }
 
-  void prepare_next(std::unique_lock<std::mutex>& lock, Side side) {
+  void prepare_next(std::unique_lock<std::mutex>& lock, Party party) {
     is_preparing_ = true;
     T& item = items_[prepared_];
     lock.unlock();
-    prepare_(item, side);
+    prepare_(item, party);
     lock.lock();
     is_preparing_ = false;
     ++prepared_;
     prepared_one_.notify_all();
   }
 
-  const size_t short_of_;  // a consumer with fewer prepared items than this is running short
-  const std::function<void(T&, Side)> prepare_;
+  const size_t low_water_;  // a consumer with fewer prepared items than this is running short
+  const std::function<void(T&, Party)> prepare_;
   std::mutex mutex_;
   std::condition_variable moved_burst_;
   std::condition_variable prepared_one_;

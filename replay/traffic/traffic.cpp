@@ -139,9 +139,11 @@ class Traffic::Pipeline {
             formats::open_live(options_.interface, options_.duration_seconds, context_, control_));
       }
       deliver_all();
-    } catch (...) {
+    } catch (const std::runtime_error&) {
       // An input that is stopped in its first bytes looks empty, or of no known format.
       if (!control_.stopped()) failure_ = std::current_exception();
+    } catch (...) {
+      failure_ = std::current_exception();
     }
     partial_ = control_.was_interrupted();
     ready_.close();
@@ -197,10 +199,10 @@ class Traffic::Pipeline {
     return ready_.push(std::move(parcel)) && !(options_.limit && reached_limit_);
   }
 
-  void prepare(Parcel& parcel, Parcels::Side side) {
+  void prepare(Parcel& parcel, Parcels::Party party) {
     reached_limit_ = !filter_.select(parcel.batch, parcel.demand);
     // Demands hold copies of their events, so the next batch can reuse memory that is in the cache.
-    if (side == Parcels::Side::kProducer) warm_events_.swap(parcel.batch.events);
+    if (party == Parcels::Party::kProducer) warm_events_.swap(parcel.batch.events);
   }
 
   const TrafficOptions options_;
@@ -225,7 +227,7 @@ class Traffic::Pipeline {
 
   // With a limit, reading must end at the same place in every run, since its skips are reported.
   Parcels ready_{options_.limit ? Parcels::Sharing::kProducerAlone : Parcels::Sharing::kEitherSide,
-                 [this](Parcel& parcel, Parcels::Side side) { prepare(parcel, side); }};
+                 [this](Parcel& parcel, Parcels::Party party) { prepare(parcel, party); }};
   formats::Channel<Parcel> spare_{2 * Parcels::kCapacity, 1};
   std::optional<Parcel> current_;
   std::thread thread_;

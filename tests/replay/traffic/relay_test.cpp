@@ -12,9 +12,9 @@ TEST_CASE("a relay prepares every item once and in order, whichever side does it
   const auto sharing = GENERATE(Numbers::Sharing::kEitherSide, Numbers::Sharing::kProducerAlone);
   int prepared = 0;
   int by_consumer = 0;
-  Numbers relay(sharing, [&](int& item, Numbers::Side side) {
+  Numbers relay(sharing, [&](int& item, Numbers::Party party) {
     item += prepared++;
-    by_consumer += side == Numbers::Side::kConsumer ? 1 : 0;
+    by_consumer += party == Numbers::Party::kConsumer ? 1 : 0;
   });
   std::thread producer([&] {
     for (int i = 0; i < kCount; ++i) relay.push(0);
@@ -31,8 +31,8 @@ TEST_CASE("a relay prepares every item once and in order, whichever side does it
 }
 
 TEST_CASE("a consumer prepares what the producer has left, even after the end") {
-  Numbers relay(Numbers::Sharing::kEitherSide, [](int& item, Numbers::Side side) {
-    item += side == Numbers::Side::kConsumer ? 10 : 20;
+  Numbers relay(Numbers::Sharing::kEitherSide, [](int& item, Numbers::Party party) {
+    item += party == Numbers::Party::kConsumer ? 10 : 20;
   });
   relay.push(1);
   relay.close();
@@ -41,7 +41,7 @@ TEST_CASE("a consumer prepares what the producer has left, even after the end") 
 }
 
 TEST_CASE("a relay ends at the item that could not be prepared") {
-  Numbers relay(Numbers::Sharing::kProducerAlone, [](int& item, Numbers::Side /*side*/) {
+  Numbers relay(Numbers::Sharing::kProducerAlone, [](int& item, Numbers::Party /*party*/) {
     if (item == 2) throw std::runtime_error("item 2");
   });
   relay.push(1);
