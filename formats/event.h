@@ -10,6 +10,7 @@
 #include <vector>
 
 #include "cache/wire/message.h"
+#include "cache/wire/prefetch.h"
 
 namespace dnscachesim::formats {
 
@@ -106,7 +107,11 @@ class Batch {
 
   /// Appends a blank event. Plain `emplace_back` zeroes one with a string instruction, which on
   /// x86-64 takes as long as decoding a packet; a copy that the compiler cannot see into does not.
-  Event& add() { return events.emplace_back(kBlank); }
+  Event& add() {
+    Event& event = events.emplace_back(kBlank);
+    prefetch_lines_to_write<2>(&event, 16 * sizeof(Event));  // another core may have had them last
+    return event;
+  }
 
   /// Keeps a block of input alive for the events that are appended next. Where DNS is sparse,
   /// earlier events are detached, so that a few messages never pin much input.

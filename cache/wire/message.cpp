@@ -60,6 +60,23 @@ inline bool data_is_valid(Bytes message, size_t offset, size_t size, uint16_t ty
 
 }  // namespace
 
+// What follows the answers is mostly nothing, or an OPT record alone.
+inline ParseError Message::parse_after_answers(Bytes bytes) {
+  constexpr size_t kOptLeadSize = 1 + kRecordFieldsSize;
+  const uint32_t authority_and_additional = load_be32(&bytes[8]);
+  if (authority_and_additional == 0) return ParseError::kNone;
+  const size_t at = size_;
+  if (authority_and_additional != 1 || at + kOptLeadSize > bytes.size() || bytes[at] != 0 ||
+      load_be16(&bytes[at + 1]) != type::kOpt)
+    return parse_records(bytes);
+  const size_t end = at + kOptLeadSize + load_be16(&bytes[at + kOptLeadSize - 2]);
+  if (end > bytes.size()) return parse_records(bytes);
+  opt_at_ = static_cast<uint16_t>(at + 1);
+  counts_[static_cast<size_t>(Section::kAdditional)] = 1;
+  size_ = static_cast<uint16_t>(end);
+  return ParseError::kNone;
+}
+
 ParseError Message::parse(Bytes bytes) {
   if (bytes.size() < kHeaderSize) return ParseError::kCutShort;
   if (bytes.size() > kMaxMessageSize) return ParseError::kTooLong;
@@ -80,7 +97,7 @@ ParseError Message::parse(Bytes bytes) {
   size_ = records_at_ = static_cast<uint16_t>(name_end + 4);
   if (load_be16(data + 4) > 1) return parse_questions(bytes);
   if (load_be16(data + 6) != 0) return parse_answer(bytes);
-  return load_native<uint32_t>(data + 8) == 0 ? ParseError::kNone : parse_records(bytes);
+  return parse_after_answers(bytes);
 }
 
 // For any message but one with a single sound question.
@@ -124,8 +141,7 @@ ParseError Message::parse(Bytes bytes) {
   counts_[0] = static_cast<uint16_t>(count);
   first_ttl_ = load_be32(first + 6);
   has_sole_rrset_ = count > 0;
-  return count == answers && load_native<uint32_t>(&bytes[8]) == 0 ? ParseError::kNone
-                                                                   : parse_records(bytes);
+  return count == answers ? parse_after_answers(bytes) : parse_records(bytes);
 }
 
 // Goes on from the records that have been counted.

@@ -71,6 +71,7 @@ class Message {
  private:
   ParseError parse_questions(Bytes bytes);
   ParseError parse_answer(Bytes bytes);
+  ParseError parse_after_answers(Bytes bytes);
   ParseError parse_records(Bytes bytes);
   ParseError parse_record(Bytes bytes, bool is_answer);
 

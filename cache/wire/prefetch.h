@@ -27,14 +27,20 @@ void prefetch_lines(const void* address, size_t offset = 0) {
   for (size_t line = 0; line < kLines; ++line) prefetch_line(address, offset + line * kCacheLine);
 }
 
-/// Takes the line away from other cores too, so that a store to it need not wait for them.
-inline void prefetch_line_to_write(const void* address, size_t offset) {
-  const uintptr_t line = reinterpret_cast<uintptr_t>(address) + offset;
+/// Takes the lines away from other cores too, so that a store to them need not wait.
+template <size_t kLines>
+void prefetch_lines_to_write(const void* address, size_t offset) {
+  const uintptr_t first = reinterpret_cast<uintptr_t>(address) + offset;
+#pragma GCC unroll 8
+  for (size_t line = 0; line < kLines; ++line) {
 #if defined(__x86_64__)
-  asm volatile("prefetchw (%0)" : : "r"(line));  // compilers use it only if told the processor
+    // Compilers use this instruction only if they are told the processor.
+    asm volatile("prefetchw (%0)" : : "r"(first + line * kCacheLine));
 #else
-  __builtin_prefetch(reinterpret_cast<const void*>(line), 1);
+    // NOLINTNEXTLINE(performance-no-int-to-ptr)
+    __builtin_prefetch(reinterpret_cast<const void*>(first + line * kCacheLine), 1);
 #endif
+  }
 }
 
 }  // namespace dnscachesim

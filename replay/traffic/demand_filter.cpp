@@ -17,7 +17,7 @@ namespace {
 // The batch may have been read a while ago, or by another core.
 void prefetch(std::span<const Event> events, size_t current) {
   constexpr size_t kAhead = 12;
-  prefetch_lines<2>(&events[current], 2 * kAhead * sizeof(Event));
+  prefetch_lines_to_write<2>(&events[current], 2 * kAhead * sizeof(Event));
   if (current + kAhead >= events.size()) return;
   const wire::Message& coming = events[current + kAhead].message;
   if (coming.is_response()) prefetch_lines<2>(coming.bytes().data(), wire::kHeaderSize);

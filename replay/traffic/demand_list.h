@@ -23,9 +23,8 @@ class DemandList {
 
   Demand& add(const formats::Event& response) {
     // Another core read these lines last.
-    for (size_t line = 0; line < sizeof(Demand); line += kCacheLine)
-      prefetch_line_to_write(demands_.data() + demands_.size(), kBytesAhead + line);
-    prefetch_line_to_write(next_key_, kBytesAhead / 4);
+    prefetch_lines_to_write<2>(demands_.data() + demands_.size(), kBytesAhead);
+    prefetch_lines_to_write<1>(next_key_, kBytesAhead / 4);
     Demand& demand = demands_.emplace_back(response, next_key_);
     next_key_ += demand.question.bytes().size();
     return demand;
@@ -36,7 +35,7 @@ class DemandList {
   Outlines& outlines() { return outlines_; }
 
  private:
-  static constexpr size_t kBytesAhead = 1024;
+  static constexpr size_t kBytesAhead = 1536;
   using Storage = uint8_t[];  // NOLINT(*-avoid-c-arrays): a vector would zero it
 
   std::vector<Demand> demands_;
