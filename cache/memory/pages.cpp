@@ -63,8 +63,12 @@ void Pages::merge_into_huge_pages() const {
   madvise(data_, size_, kAdviseCollapse);
 }
 
-void Pages::discard_before(size_t offset) const {
-  madvise(data_, offset / kHugePageSize * kHugePageSize, MADV_DONTNEED);
+void Pages::grow_to(size_t size) {
+  Pages larger(size);
+  if (mremap(data_, size_, size, MREMAP_MAYMOVE | MREMAP_FIXED, larger.data_) == MAP_FAILED)
+    throw std::bad_alloc();
+  data_ = std::exchange(larger.data_, nullptr);
+  size_ = size;
 }
 
 }  // namespace dnscachesim::cache

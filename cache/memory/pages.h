@@ -37,8 +37,8 @@ class Pages {
   void prefer_huge_pages() const;
   void merge_into_huge_pages() const;
 
-  /// Gives back the whole huge pages before `offset`, which then read as zero.
-  void discard_before(size_t offset) const;
+  /// Adds zeroes to a mapping that is not empty. Its pages move to a new address, uncopied.
+  void grow_to(size_t size);
 
  private:
   uint8_t* data_ = nullptr;
@@ -58,6 +58,11 @@ class PageArray {
   std::span<T> values() const { return {reinterpret_cast<T*>(pages_.data()), size()}; }
   size_t size() const { return pages_.size() / sizeof(T); }
   const Pages& pages() const { return pages_; }
+
+  void grow_to(size_t size) {
+    pages_.grow_to(size * sizeof(T));
+    pages_.prefer_huge_pages();
+  }
 
  private:
   Pages pages_;

@@ -1,6 +1,7 @@
 #include "replay/history/history.h"
 
 #include <algorithm>
+#include <vector>
 
 namespace dnscachesim::replay {
 namespace {
@@ -42,15 +43,26 @@ Past& History::add(cache::KeyHash hash, Past& empty) {
   return *slot;
 }
 
-// Slots are nearly in the order of their hashes, so the old table is given back as the new fills.
-void History::grow() {
-  constexpr size_t kSlotsPerHugePage = cache::kHugePageSize / sizeof(Past);
+size_t History::next_size() const {
   const size_t wanted = slots_.size() + slots_.size() / (slots_.size() < kDoublesUpTo ? 1 : 4);
-  const auto old = std::exchange(slots_, cache::PageArray<Past>(std::min(wanted, max_slots_)));
-  for (size_t i = 0; i < old.size(); ++i) {
-    if (i % kSlotsPerHugePage == 0) old.pages().discard_before(i * sizeof(Past));
-    if (old[i].fingerprint_ != 0) slot_for(uint64_t{old[i].fingerprint_} << kDroppedBits) = old[i];
+  // After a tiny last step, most pasts would have to wait in `grow`.
+  return wanted + wanted / 256 < max_slots_ ? wanted : max_slots_;
+}
+
+// In place, from the end: slots are nearly in the order of their hashes, so a past's new home lies
+// among those that have moved already. The few at either end for which that fails wait.
+void History::grow() {
+  const size_t old_size = slots_.size();
+  slots_.grow_to(next_size());
+  std::vector<Past> waiting;
+  for (size_t i = old_size; i-- > 0;) {
+    if (slots_[i].fingerprint_ == 0) continue;
+    const Past past = std::exchange(slots_[i], {});
+    size_t at = home_of(hash_of(past));
+    while (at >= i && at < slots_.size() && slots_[at].fingerprint_ != 0) ++at;
+    (at >= i && at < slots_.size() ? slots_[at] : waiting.emplace_back()) = past;
   }
+  for (const Past& past : waiting) slot_for(hash_of(past)) = past;
 }
 
 }  // namespace dnscachesim::replay

@@ -112,6 +112,9 @@ class History {
   static uint64_t fingerprint_of(cache::KeyHash hash) {
     return std::max<uint64_t>(1, hash >> kDroppedBits);
   }
+  static cache::KeyHash hash_of(const Past& past) {
+    return uint64_t{past.fingerprint_} << kDroppedBits;
+  }
   size_t home_of(cache::KeyHash hash) const {
     return scale_to(cache::secret_half(hash), slots_.size());
   }
@@ -126,6 +129,7 @@ class History {
   }
 
   Past& add(cache::KeyHash hash, Past& empty);
+  size_t next_size() const;
   void grow();
 
   size_t max_slots_;

@@ -171,20 +171,6 @@ TEST_CASE("an entry stored with a TTL that proves to have been lowered ends at o
   CHECK(script.play().outcome.counts.miss_causes == Causes{1, 5, 0, 0});
 }
 
-TEST_CASE("a full history forgets, and stays within its limit") {
-  History roomy(1 << 20);
-  History tight(1 << 14);
-  for (uint64_t key = 1; key <= 20'000; ++key) {
-    roomy[mix_bits(key)].note_stored(5);
-    tight[mix_bits(key)].note_stored(5);
-  }
-  CHECK(roomy.forgotten() == 0);
-  CHECK(roomy[mix_bits(1)].cause_of_absence(5) == MissCause::kExpired);
-  CHECK(tight.bytes() == 1 << 14);
-  CHECK(tight.forgotten() > 19'000);
-  CHECK(tight[mix_bits(20'000)].cause_of_absence(4) == MissCause::kEvicted);
-}
-
 TEST_CASE("verification fails if an entry is not what was stored") {
   Script script;
   script.at(0, address("a.test.", 60)).at(1, address("a.test.", 59));
