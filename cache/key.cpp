@@ -16,14 +16,15 @@ KeyHash hash_with(const Secret& secret, const uint8_t* data, size_t size) {
          static_cast<uint32_t>(XXH3_64bits(data, size));
 }
 
-[[gnu::noinline]] KeyHash hash_long(const Secret& secret, const uint8_t* data, size_t size) {
+[[gnu::noinline, gnu::flatten]] KeyHash hash_any(const Secret& secret, const uint8_t* data,
+                                                 size_t size) {
   return hash_with(secret, data, size);
 }
 
-// With the rare long keys apart, the compiler keeps only XXH3's short paths here.
+// Most keys take one of XXH3's paths, which needs few registers once the others are apart.
 [[gnu::flatten]] KeyHash hash_of(const uint8_t* data, size_t size) {
   static const Secret secret = draw_secret<kSecretWords>();
-  return size > 3 && size <= 64 ? hash_with(secret, data, size) : hash_long(secret, data, size);
+  return size > 16 && size <= 32 ? hash_with(secret, data, size) : hash_any(secret, data, size);
 }
 
 }  // namespace

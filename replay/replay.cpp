@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include <future>
+
 #include "replay/cautions.h"
 #include "replay/history/ttl_recovery.h"
 #include "replay/model/planner.h"
@@ -78,12 +80,14 @@ class Replay {
 
   ReplayResult finish(TrafficSummary traffic) {
     traffic.require_lookups();
+    // Both this and `memory_of` walk every entry, and change nothing.
+    auto unused = std::async(unused_entries, std::cref(main_), kDomainsToName);
     const MissCounts miss_causes = ttls_.miss_causes().counts();
     ReplayResult result{.traffic = std::move(traffic),
                         .lifetimes = planner_.lifetimes().bands(),
                         .outcome = main_.outcome(),
                         .memory = memory_of(main_),
-                        .unused = unused_entries(main_, kDomainsToName),
+                        .unused = unused.get(),
                         .history_bytes = ttls_.history().bytes()};
     result.outcome.counts.miss_causes = miss_causes;
     require_counted_lookups(result.outcome.counts.all.lookups, options_.model, result.traffic);

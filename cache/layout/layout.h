@@ -49,7 +49,7 @@ class Layout {
   virtual void destroy(uint8_t* /*body*/) {}
 
   virtual bool holds(const uint8_t* body, const Key& key) const = 0;
-  /// The result borrows from `body` or `scratch`.
+  /// The result borrows from `body` or `scratch`. May run while another thread is in `account`.
   virtual Key key(const uint8_t* body, KeyBuffer& scratch) const = 0;
   /// As `stage` gave it.
   virtual int32_t outside_bytes(const uint8_t* /*body*/) const { return 0; }

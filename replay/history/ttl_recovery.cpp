@@ -27,6 +27,7 @@ uint32_t TtlRecovery::recover(Demand& demand, cache::KeyHash rrset, uint32_t see
   const uint32_t before = past.zone_ttl();
   const uint32_t ttl = past.recover_ttl(demand.second, seen_ttl);
   demand.ttl_was_lowered |= ttl < before;
+  demand.looks_new |= before == 0;
   return ttl;
 }
 

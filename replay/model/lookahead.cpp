@@ -36,8 +36,10 @@ void Lookahead::for_each_cache(ptrdiff_t first, Stage stage) {
     std::array<size_t, kBurst> missing;
     size_t count = 0;
     for (const Probe& probe : probes) {
-      missing[count] = step;
-      count += cache.header(probe.entry).expiry <= steps_[step++].second ? 1 : 0;
+      const Step& coming = steps_[step];
+      missing[count] = step++;
+      // Now and then the probe of a new key has found another key's entry.
+      count += size_t{cache.header(probe.entry).expiry <= coming.second} | size_t{coming.looks_new};
     }
     for (const size_t miss : std::span(missing).first(count)) {
       cache.prefetch_for_miss(steps_[miss].hash);

@@ -82,6 +82,7 @@ void Planner::describe_whole(const Demand& demand, Step& step) {
   if (has_extra_second(model_.expiry, demand.event)) step.has_extra_second = true;
   if (demand.ttl_is_assumed) step.ttl_is_assumed = true;
   if (demand.ttl_was_lowered) step.ttl_was_lowered = true;
+  step.looks_new = demand.looks_new;
   if (!demand.has_outline) return;
   const Outline& outline = *demand.outline;
   step.is_truncated = demand.event.message.has_flag(wire::flag::kTruncated);

@@ -32,6 +32,7 @@ struct Step {
   bool has_extra_second : 1 = false;  ///< see `Expiry`
   bool ttl_is_assumed : 1 = false;
   bool ttl_was_lowered : 1 = false;  ///< as this very response has shown
+  bool looks_new : 1 = false;        ///< only for prefetching
 };
 static_assert(sizeof(Step) == 32);
 

@@ -29,8 +29,9 @@ struct alignas(kCacheLine) Demand {
   bool came_over_udp;
   /// The response was built for a log that has no TTLs: all of its TTLs are the assumed one.
   bool ttl_is_assumed = false;
-  bool ttl_was_lowered = false;  ///< by the zone, as this very response shows
-  bool has_outline = false;      ///< so that a plain hit reads one cache line of this
+  bool ttl_was_lowered : 1 = false;  ///< by the zone, as this very response shows
+  bool looks_new : 1 = false;        ///< a hint: one of its RRsets has no past
+  bool has_outline = false;          ///< so that a plain hit reads one cache line of this
   /// Whole seconds of capture time since the second of the first lookup.
   uint32_t second = 0;
   uint32_t zone_lifetime = 0;  ///< the least of the TTLs that the zones set
