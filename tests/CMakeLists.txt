@@ -1,4 +1,5 @@
 find_package(Catch2 REQUIRED)
+find_package(fmt REQUIRED)
 pkg_check_modules(test_libraries REQUIRED IMPORTED_TARGET ldns libpcap)
 
 # Tests spend their time in the libraries, so their own code is compiled for a quick build.
@@ -28,11 +29,11 @@ endfunction()
 
 dnscachesim_tests(cache)
 dnscachesim_tests(formats)
-dnscachesim_tests(replay)
+dnscachesim_tests(replay fmt::fmt)
 dnscachesim_tests(cli dnscachesim_cli)
 
 add_executable(entry_shapes EXCLUDE_FROM_ALL validate/entry_shapes.cpp)
-target_link_libraries(entry_shapes PRIVATE dnscachesim_replay)
+target_link_libraries(entry_shapes PRIVATE dnscachesim_replay fmt::fmt)
 
 # End-to-end tests, which run the program.
 find_package(Python3 3.10 REQUIRED COMPONENTS Interpreter)
