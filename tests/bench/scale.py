@@ -26,8 +26,8 @@ def growth(bench: Bench) -> None:
 
 
 def flood(bench: Bench) -> None:
-    """a flood of 100M distinct names, with the default limit on the history"""
-    run = measure(replay_of(bench, "-"),
+    """a flood of 100M distinct names, in 2 GiB of address space"""
+    run = measure(["prlimit", f"--as={2 * GIB}", *replay_of(bench, "-")],
                   bench.generator(bench.scaled(100e6), *SIMPLE, "--flood", "100%"))
     codes = ", ".join(warning["code"] for warning in run.result()["warnings"])
     bench.figure("peak memory", run.peak_bytes / GIB, "GiB", at_most=2,
