@@ -60,6 +60,11 @@ inline bool data_is_valid(Bytes message, size_t offset, size_t size, uint16_t ty
 
 }  // namespace
 
+inline void Message::note_opt(size_t fields_at) {
+  opt_at_ = static_cast<uint16_t>(fields_at);
+  opt_has_extras_ = (data_[fields_at + 4] | load_be16(data_ + fields_at + 8)) != 0;
+}
+
 // What follows the answers is mostly nothing, or an OPT record alone.
 inline ParseError Message::parse_after_answers(Bytes bytes) {
   constexpr size_t kOptLeadSize = 1 + kRecordFieldsSize;
@@ -71,7 +76,7 @@ inline ParseError Message::parse_after_answers(Bytes bytes) {
     return parse_records(bytes);
   const size_t end = at + kOptLeadSize + load_be16(&bytes[at + kOptLeadSize - 2]);
   if (end > bytes.size()) return parse_records(bytes);
-  opt_at_ = static_cast<uint16_t>(at + 1);
+  note_opt(at + 1);
   counts_[static_cast<size_t>(Section::kAdditional)] = 1;
   size_ = static_cast<uint16_t>(end);
   return ParseError::kNone;
@@ -175,7 +180,7 @@ inline ParseError Message::parse_record(Bytes bytes, bool is_answer) {
     return ParseError::kBadData;
   if (type == type::kOpt) {
     if (has_edns()) return ParseError::kBadOpt;
-    opt_at_ = static_cast<uint16_t>(offset);
+    note_opt(offset);
   }
   if (type != type::kOpt || is_answer) has_sole_rrset_ = false;
   size_ = static_cast<uint16_t>(end);

@@ -37,7 +37,9 @@ class Message {
   bool is_response() const { return has_flag(flag::kResponse); }
   uint8_t opcode() const { return (flags_ >> 11) & 0xF; }
   /// With the upper bits from the OPT record (RFC 6891 §6.1.3).
-  uint16_t rcode() const { return (flags_ & 0xF) | (has_edns() ? data_[opt_at_ + 4] << 4 : 0); }
+  uint16_t rcode() const {
+    return (flags_ & 0xF) | (opt_has_extras_ ? data_[opt_at_ + 4] << 4 : 0);
+  }
 
   /// The next three describe the first question, and need one.
   bool has_question() const { return qname_size_ != 0; }
@@ -63,7 +65,7 @@ class Message {
   /// 0 without EDNS.
   uint16_t udp_size() const { return has_edns() ? load_be16(data_ + opt_at_ + 2) : 0; }
   Bytes options() const {
-    if (!has_edns()) return {};
+    if (!opt_has_extras_) return {};
     return {data_ + opt_at_ + kRecordFieldsSize, load_be16(data_ + opt_at_ + 8)};
   }
   std::optional<ClientSubnet> client_subnet() const;
@@ -74,6 +76,7 @@ class Message {
   ParseError parse_after_answers(Bytes bytes);
   ParseError parse_records(Bytes bytes);
   ParseError parse_record(Bytes bytes, bool is_answer);
+  void note_opt(size_t fields_at);
 
   const uint8_t* data_ = nullptr;
   uint32_t first_ttl_ = 0;
@@ -85,7 +88,9 @@ class Message {
   uint16_t opt_at_ = 0;  // offset of the OPT record's type field; 0 if there is none
   std::array<uint16_t, 3> counts_{};
   uint8_t qname_size_ = 0;
-  bool has_sole_rrset_ = false;
+  bool has_sole_rrset_ : 1 = false;
+  // Options or an upper rcode. Without them, the end of the message need not be fetched again.
+  bool opt_has_extras_ : 1 = false;
 };
 
 /// The records of a message in order, for one range-based `for`.

@@ -48,6 +48,7 @@ Skip reason_for(Header dead_end) {
 
 PacketDecoder::PacketDecoder(const ReadOptions& options, ReadLog& log)
     : options_(options),
+      first_port_(options.ports.empty() ? UINT32_MAX : options.ports.front()),
       log_(log),
       fragments_(log.skipped),
       tcp_(log.skipped, [this](const FlowKey& flow, int64_t time_ns, Bytes message) {

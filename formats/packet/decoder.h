@@ -52,16 +52,16 @@ class PacketDecoder {
 
   bool read_dns_ports(Datagram& datagram) const;
   bool is_dns(uint16_t source_port, uint16_t destination_port) const {
-    for (const uint16_t port : options_.ports) {  // NOLINT(readability-use-anyofallof): slower
-      if (port == source_port || port == destination_port) return true;
-    }
-    return false;
+    // Which end is the server's is hard to predict, so the first port is tested with no branch.
+    return std::min(source_port ^ first_port_, destination_port ^ first_port_) == 0 ||
+           options_.is_dns_port(source_port) || options_.is_dns_port(destination_port);
   }
   void note_other_port(uint16_t source_port, Bytes payload);
   Event* add_event(Transport transport, int64_t time_ns, Bytes message);
   void emit(const FlowKey& flow, Transport transport, int64_t time_ns, Bytes message);
 
   const ReadOptions& options_;
+  uint32_t first_port_;  // of the DNS ports; if there are none, no port at all
   ReadLog& log_;
 
   FragmentReassembler fragments_;

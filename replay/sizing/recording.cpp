@@ -69,6 +69,7 @@ void Recording::add(DemandBatch demands) {
 DemandBatch Recording::draw_sample(DemandBatch demands) {
   OwnedKey room;
   intake_->drawn.clear();
+  for (const Demand& demand : demands) sampler_->prefetch(demand.question.hash());
   for (const Demand& demand : demands) {
     const cache::Key& key =
         is_keyed_by_question(demand, model_) ? demand.question : key_for(demand, model_, room);

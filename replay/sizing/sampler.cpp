@@ -6,7 +6,7 @@
 namespace dnscachesim::replay {
 
 void DistinctCounter::add(uint64_t hash) {
-  uint8_t& rank = ranks_[hash >> (64 - index_bits_)];
+  uint8_t& rank = ranks_[place_of(hash)];
   rank = std::max(rank, static_cast<uint8_t>(std::countr_zero(hash | uint64_t{1} << 40) + 1));
 }
 

@@ -9,6 +9,8 @@
 #include <array>
 #include <vector>
 
+#include "cache/split_mix.h"
+#include "cache/wire/prefetch.h"
 #include "replay/model/outcome.h"
 
 namespace dnscachesim::replay {
@@ -19,10 +21,13 @@ class DistinctCounter {
   explicit DistinctCounter(int index_bits = 14)
       : index_bits_(index_bits), ranks_(size_t{1} << index_bits) {}
 
+  void prefetch(uint64_t hash) const { prefetch_line(&ranks_[place_of(hash)]); }
   void add(uint64_t hash);
   double estimate() const;
 
  private:
+  size_t place_of(uint64_t hash) const { return hash >> (64 - index_bits_); }
+
   int index_bits_;
   std::vector<uint8_t> ranks_;
 };
@@ -36,6 +41,7 @@ class Sampler {
 
   Sampler(double share, uint32_t warmup);
 
+  void prefetch(cache::KeyHash key) const { all_keys_.prefetch(mix_bits(cache::stable_half(key))); }
   /// Must see every lookup.
   bool admits(cache::KeyHash key, uint32_t second);
   /// Call it after the last lookup, and before the rest.

@@ -115,3 +115,24 @@ TEST_CASE("a record that does not fit leaves no trace in the builder") {
   CHECK(decoded.records[0].owner == "other.example.com.");
   CHECK(builder.bytes().size() == 12 + 17 + (6 + 2) + 14);
 }
+
+TEST_CASE("an OPT record gives its upper rcode and options, alone or after other records") {
+  const uint16_t rcode = GENERATE(0, 3, 16, 23);
+  const std::string option = GENERATE(""s, "cookie!!"s);
+  const Section section = GENERATE(Section::kAnswer, Section::kAdditional);
+  CAPTURE(rcode, option, section);
+  MessageBuilder builder;
+  builder.begin(1, flag::kResponse | (rcode & 0xF));
+  builder.add_question(Name(), type::kTxt);
+  builder.add_for_question(
+      {.type = type::kTxt, .rclass = kClassIn, .section = section, .data = as_bytes("\1a")});
+  builder.add_opt(1232, true, rcode);
+  if (!option.empty()) builder.add_option(10, as_bytes(option));
+
+  Message message;
+  REQUIRE(message.parse(builder.bytes()) == ParseError::kNone);
+  CHECK(message.rcode() == rcode);
+  CHECK(message.dnssec_ok());
+  CHECK(message.udp_size() == 1232);
+  CHECK(as_text(message.options()) == (option.empty() ? ""s : "\0\x0a\0\x08"s + option));
+}
