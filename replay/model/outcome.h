@@ -5,7 +5,7 @@
 #include <map>
 #include <vector>
 
-#include "replay/history/history.h"
+#include "replay/history/past.h"
 #include "replay/model/size_model.h"
 
 namespace dnscachesim::replay {

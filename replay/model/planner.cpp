@@ -1,6 +1,6 @@
 #include "replay/model/planner.h"
 
-#include "replay/history/history.h"
+#include "replay/history/past.h"
 #include "replay/model/step_note.h"
 
 namespace dnscachesim::replay {

@@ -1,5 +1,5 @@
 // The steps of models whose entries are RRsets, or share them.
-#include "replay/history/history.h"
+#include "replay/history/past.h"
 #include "replay/model/planner.h"
 
 namespace dnscachesim::replay {

@@ -1,5 +1,7 @@
 #include "replay/model/tally.h"
 
+#include <utility>
+
 namespace dnscachesim::replay {
 namespace {
 

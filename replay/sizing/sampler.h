@@ -9,6 +9,7 @@
 #include <array>
 #include <vector>
 
+#include "cache/key.h"
 #include "cache/split_mix.h"
 #include "cache/wire/prefetch.h"
 #include "replay/model/outcome.h"
