@@ -1,6 +1,8 @@
 # Installing the program, and the .deb and tarball that CPack makes of everything installed.
 include(GNUInstallDirs)
 
+# So that it still finds libraries that are not the system's, such as conda-forge's.
+set_target_properties(dnscachesim PROPERTIES INSTALL_RPATH_USE_LINK_PATH ON)
 install(TARGETS dnscachesim)
 install(FILES spark/fleet_job.py DESTINATION ${CMAKE_INSTALL_DATADIR}/dnscachesim)
 install(FILES ${PROJECT_SOURCE_DIR}/README.md TYPE DOC)

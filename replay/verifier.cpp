@@ -39,7 +39,7 @@ void Verifier::stored(size_t step, uint32_t /*expiry*/, uint32_t /*replaced_expi
 
 void Verifier::served(size_t step, cache::Cache& cache, cache::Handle entry) {
   const cache::Key& key = plan_->key(step);
-  const Step& lookup = plan_->steps().steps[step];
+  const Step lookup = plan_->steps().steps[step];
   cache::Query query = cache::Query::from(plan_->demand(step).event.message);
   query.has_edns = true;  // so that extended errors are written too
   query.type = key.fields().type;

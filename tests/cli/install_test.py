@@ -1,6 +1,7 @@
 """The installed program, its packages, its manual page and its completions."""
 
 import json
+import re
 import shutil
 import unittest
 
@@ -43,6 +44,8 @@ class Shipping(ProgramTest):
 
     @needs("dpkg-shlibdeps", "file")
     def test_debian_package(self):
+        if re.search(r"=> /(?!(usr/)?lib)", self.tool("ldd", PROGRAM).stdout):
+            self.skipTest("a .deb can depend only on the system's libraries")
         self.pack("DEB")
         [package] = self.folder.glob("dnscachesim_*.deb")
         self.assertIn("libpcap", self.tool("dpkg-deb", "--field", package, "Depends").stdout)
