@@ -59,19 +59,26 @@ formats::Address Anonymizer::apply(const formats::Address& address) const {
 std::optional<wire::Message> Anonymizer::apply(const wire::Message& message) {
   original_ = message.bytes().data();
   copy_.assign(message.bytes().begin(), message.bytes().end());
+  is_settled_.assign(copy_.size(), false);
   name_starts_.clear();
   const uint8_t* next = original_ + wire::kHeaderSize;
   for (size_t questions = load_be16(original_ + 4); questions > 0; --questions) {
     name_starts_.push_back(next);
-    next = wire::skip_name(next) + 4;
+    const Bytes fields(wire::skip_name(next), 4);
+    settle(fields.data(), fields);
+    next = fields.data() + fields.size();
   }
   for (const wire::RawRecord& record : message.records()) {
     name_starts_.push_back(next);
+    const Bytes fields(wire::skip_name(next), wire::kRecordFieldsSize);
+    settle(fields.data(), fields);
     next = record.data.data() + record.data.size();
     if (!record.data.empty()) mask_data(record);
   }
   // Names go last, as one may point into data that is otherwise opaque.
-  for (const uint8_t* first : name_starts_) mask_name(first);
+  for (const uint8_t* first : name_starts_) {
+    if (!mask_name(first)) return std::nullopt;
+  }
 
   wire::Message masked;
   const bool is_intact = masked.parse(copy_) == wire::ParseError::kNone &&
@@ -186,8 +193,9 @@ void Anonymizer::mask_addresses(Bytes data, size_t address_size) {
   mask_bytes(data);
 }
 
-// Writes each label and pointer wherever in the message it lies.
-void Anonymizer::mask_name(const uint8_t* first) {
+// Writes each label and pointer wherever in the message it lies. False if that is in the way of
+// another name or a field.
+bool Anonymizer::mask_name(const uint8_t* first) {
   wire::NameBuffer plain;
   wire::NameBuffer buffer;
   wire::Name rest =
@@ -195,16 +203,27 @@ void Anonymizer::mask_name(const uint8_t* first) {
   for (const uint8_t* at = first;;) {
     const bool is_pointer = *at >= wire::kPointerMark;
     const Bytes part = is_pointer ? Bytes(at, 2) : rest.bytes().first(size_t{1} + *at);
-    put_bytes(in_copy({at, part.size()}).data(), part);
+    if (!settle(at, part)) return false;
     if (is_pointer) {
       at = original_ + (load_be16(at) & wire::kMaxPointerTarget);
     } else if (rest.is_root()) {
-      return;
+      return true;
     } else {
       at += part.size();
       rest = rest.parent();
     }
   }
+}
+
+// Writes `value` for good. False if some byte has been given another value for good.
+bool Anonymizer::settle(const uint8_t* original, Bytes value) {
+  auto at = static_cast<size_t>(original - original_);
+  for (const uint8_t byte : value) {
+    if (is_settled_[at] && copy_[at] != byte) return false;
+    is_settled_[at] = true;
+    copy_[at++] = byte;
+  }
+  return true;
 }
 
 }  // namespace dnscachesim::replay

@@ -34,7 +34,8 @@ class Anonymizer {
   size_t mask_strings(Bytes data, size_t count, const Alphabet& alphabet);
   void mask_bytes(Bytes data, const Alphabet& alphabet = Alphabet::of_bytes());
   void mask_addresses(Bytes data, size_t address_size);
-  void mask_name(const uint8_t* first);
+  bool mask_name(const uint8_t* first);
+  bool settle(const uint8_t* original, Bytes value);
 
   // Where the copy has what `original` is in the message.
   std::span<uint8_t> in_copy(Bytes original) {
@@ -47,6 +48,7 @@ class Anonymizer {
   Cipher data_;
   const uint8_t* original_ = nullptr;
   std::vector<uint8_t> copy_;
+  std::vector<bool> is_settled_;  // by byte: of fixed fields, and of names that have been masked
   std::vector<const uint8_t*> name_starts_;
 };
 

@@ -27,6 +27,22 @@ std::vector<uint8_t> anonymized(const std::vector<uint8_t>& bytes, Bytes secret 
   return {result.begin(), result.end()};
 }
 
+TEST_CASE("a name that lies across a label or a field is not rewritten") {
+  using namespace std::string_literals;
+  // The owner of the second record is a pointer. The first has a TTL that reads as a name.
+  const auto is_rewritten = [](char target) {
+    const std::string bytes = "\0\0\x81\x80\0\1\0\2\0\0\0\0"s + "\7x\5hosts\4test\0\0\1\0\1"s +
+                              "\xC0\x0C\0\1\0\1\1a\xC0\x14\0\4addr\xC0"s + target +
+                              "\0\1\0\1\0\0\0\1\0\4addr"s;
+    wire::Message message;
+    REQUIRE(message.parse(as_bytes(bytes)) == wire::ParseError::kNone);
+    return replay::Anonymizer(kSecret).apply(message).has_value();
+  };
+  CHECK(is_rewritten(20));        // test.
+  CHECK_FALSE(is_rewritten(14));  // hosts.test., from the middle of the first label
+  CHECK_FALSE(is_rewritten(36));  // the TTL
+}
+
 TEST_CASE("short labels are permuted, and never become a public suffix") {
   for (const size_t length : {1, 2}) {
     std::set<std::string> results;
