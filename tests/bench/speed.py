@@ -84,7 +84,8 @@ def libcachesim(bench: Bench) -> None:
     yardstick = dnsjit(bench)
     for what, capacities in ("500k entries", bench.scaled(500e3)), ("16 capacities",
                                                                     sixteen_capacities(bench)):
-        command = [bench.libcachesim, trace, "oracleGeneral", "lru", capacities,
-                   "--ignore-obj-size", 1, "--output", bench.scratch / "libcachesim.txt"]
+        # It writes its results under its working directory.
+        command = ["env", "--chdir", bench.scratch, bench.libcachesim.resolve(), trace.name,
+                   "oracleGeneral", "lru", capacities, "--ignore-obj-size", 1]
         bench.ratio(f"{what} / dnsjit", command, yardstick)
         bench.figure(f"{what}: peak memory", measure(command).peak_bytes / MIB, "MiB")
