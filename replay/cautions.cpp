@@ -12,20 +12,21 @@ void warn_if_short(const TrafficSummary& traffic, const LifetimeHistogram& lifet
   if (outlasting <= 0.5) return;
   warnings.push_back(
       {"short_capture",
-       fmt::format("The capture lasts {:.0f} s, and {:.0f}% of its answers live longer. It shows a "
-                   "cold start, not the steady state; capture for several times the common TTLs.",
-                   traffic.span_seconds, 100 * outlasting)});
+       fmt::format(
+           "the capture lasts {:.0f} s, and {:.0f}% of its answers live longer, so it shows a cold "
+           "start, not the steady state; capture for several times the common TTLs",
+           traffic.span_seconds, 100 * outlasting)});
 }
 
 void warn_if_forgetful(uint64_t forgotten, std::vector<Warning>& warnings) {
   if (forgotten == 0) return;
   warnings.push_back(
       {"history_full",
-       fmt::format("The history of keys reached its limit and forgot {} of them. Miss causes are "
-                   "approximate (first_seen is too high), and so are recovered TTLs, which can put "
-                   "the hit rate slightly low. Both can differ a little from run to run. Raise "
-                   "--history-memory.",
-                   forgotten)});
+       fmt::format(
+           "the history of keys reached its limit and forgot {} of them, so miss causes are "
+           "approximate (first_seen is too high), as are recovered TTLs, which can put the hit "
+           "rate slightly low; both can differ a little from run to run; raise --history-memory",
+           forgotten)});
 }
 
 void require_counted_lookups(uint64_t lookups, const Model& model, const TrafficSummary& traffic) {

@@ -121,15 +121,15 @@ class Replay {
     warn_if_forgetful(ttls_.history().forgotten(), result.warnings);
     if (!options_.cache.capacity.is_unlimited() && result.outcome.evictions == 0) {
       result.warnings.push_back({"cache_never_full",
-                                 "The cache never filled, so this traffic does not test its "
-                                 "capacity. Use a longer capture or a smaller cache."});
+                                 "the cache never filled, so this traffic does not test its "
+                                 "capacity; use a longer capture or a smaller cache"});
     }
     if (against_ && (result.memory.entries < kEntriesToProjectFrom ||
                      result.traffic.span_seconds < kSecondsToProjectFrom)) {
       result.warnings.push_back(
           {"too_small_to_project",
-           fmt::format("The saving rests on {} entries from {:.0f} s of traffic, which may not be "
-                       "a fleet's mix. Project from at least {} entries and {:.0f} s.",
+           fmt::format("the saving rests on {} entries from {:.0f} s of traffic, which may not be "
+                       "a fleet's mix; project from at least {} entries and {:.0f} s",
                        result.memory.entries, result.traffic.span_seconds, kEntriesToProjectFrom,
                        kSecondsToProjectFrom)});
     }

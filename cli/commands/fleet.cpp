@@ -208,9 +208,10 @@ class FleetCommand final : public Command {
     if (check_ || missing == 0) return;
     session.report().warn(
         {"incomplete",
-         fmt::format("The total is incomplete: it lacks {} of {} sites. {}", missing, sites.size(),
-                     results_ ? "A rerun keeps the others."
-                              : "With --results DIR, a rerun would keep the finished ones.")});
+         fmt::format("the total is incomplete, as it lacks {} of {} sites; {}", missing,
+                     sites.size(),
+                     results_ ? "a rerun keeps the others"
+                              : "with --results DIR, a rerun would keep the finished ones")});
     session.set_exit_code(ExitCode::kFailed);
   }
 

@@ -75,8 +75,8 @@ SideMemory side_from(SiteResult& saved, const Footprint& wanted, StandardMixCost
         known.bytes.allocated / entries / mix.per_entry(cache::layout_named(known.name)).allocated;
   saved.warnings.push_back(
       {"layout_estimated",
-       fmt::format("Its saved result has no figure for {0}, which is estimated by way of the "
-                   "standard mix. To measure it, give the capture, or replay with --against {0}.",
+       fmt::format("its saved result has no figure for {0}, which is estimated by way of the "
+                   "standard mix; to measure it, give the capture, or replay with --against {0}",
                    wanted.name)});
   return {wanted.name, "estimated", {std::round(bytes)}};
 }

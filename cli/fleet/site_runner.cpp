@@ -81,9 +81,9 @@ void SiteRunner::adopt_saved(Site& site, StandardMixCosts& mix) const {
       differing_settings(settings_, site.row.saved.at("settings"));
   if (keys.empty()) return;
   site.result->warnings.push_back(
-      {"other_settings", fmt::format("Its saved result is used as it is, though it differs from "
-                                     "this run in: {}.",
-                                     joined(keys, ", "))});
+      {"other_settings",
+       fmt::format("its saved result is used as it is, though it differs from this run in: {}",
+                   joined(keys, ", "))});
 }
 
 void SiteRunner::find_traffic(Site& site, const std::set<std::string>& result_paths) const {

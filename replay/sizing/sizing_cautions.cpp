@@ -18,10 +18,10 @@ Warning out_of_reach(double target, const VariantResult& variant) {
     return 100 * share_of(counts.misses_by(cause), counts.all.lookups);
   };
   return {"target_out_of_reach",
-          fmt::format("No cache reaches {:.4g}% on this traffic{}: an unlimited one stops at "
-                      "{:.1f}%. Of all lookups, {:.1f}% ask for a name for the first time, {:.1f}% "
-                      "come after expiry and {:.1f}% cannot be cached. Room helps none of these; "
-                      "try --prefetch, --serve-stale or --min-ttl.",
+          fmt::format("no cache reaches {:.4g}% on this traffic{}: an unlimited one stops at "
+                      "{:.1f}%, since {:.1f}% of lookups ask for a name for the first time, "
+                      "{:.1f}% come after expiry and {:.1f}% cannot be cached; room helps none of "
+                      "these, so try --prefetch, --serve-stale or --min-ttl",
                       100 * target, variant.label.empty() ? "" : " with " + variant.label,
                       100 * ceiling.hit_rate(), percent(MissCause::kFirstSeen),
                       percent(MissCause::kExpired), percent(MissCause::kUncacheable))};
@@ -44,12 +44,12 @@ void warn_if_filling(const SizingOptions& options, const VariantResult& variant,
   const std::vector<SizePoint>& points = variant.curves.front().points;
   if (best != nullptr && best->recommended && filled_late(best->recommended->outcome)) {
     warnings.push_back({"cache_still_filling",
-                        "The recommended cache spent much of the capture filling up, so longer "
-                        "traffic will want a larger one. Capture for longer."});
+                        "the recommended cache spent much of the capture filling up, so longer "
+                        "traffic will want a larger one; capture for longer"});
   } else if (!options.limits.empty() && !points.empty() && points.back().outcome.evictions == 0) {
     warnings.push_back({"cache_still_filling",
-                        "The largest cache never filled, so this traffic does not test it and the "
-                        "curve is flat too early. Capture for longer."});
+                        "the largest cache never filled, so this traffic does not test it and the "
+                        "curve is flat too early; capture for longer"});
   }
 }
 
@@ -63,16 +63,16 @@ void warn_about_sample(const Sampler& sampler, const Model& model, const Variant
   if (sampler.keys_drawn() < kLeastSampledKeys ||
       sampler.scaled_down(fewest_entries) < kLeastSampledEntries) {
     warnings.push_back(
-        {"small_sample", fmt::format("The sample has about {:.0f} keys, and its smallest cache {} "
+        {"small_sample", fmt::format("the sample has about {:.0f} keys, and its smallest cache {} "
                                      "entries, so hit rates can be off by more than the stated "
-                                     "error, and memory too. Use a larger --sample, or none.",
+                                     "error, and memory too; use a larger --sample, or none",
                                      sampler.keys_drawn(), sampler.scaled_down(fewest_entries))});
   }
   if (model.storage != Storage::kMessages) {
     warnings.push_back(
         {"sample_splits_rrsets",
-         "This resolver shares RRsets between questions, and a sample of questions shares fewer. "
-         "Hit rates come out low and sizes high; leave out --sample for figures to act on."});
+         "this resolver shares RRsets between questions, and a sample of questions shares fewer, "
+         "so hit rates come out low and sizes high; leave out --sample for figures to act on"});
   }
 }
 
