@@ -2,6 +2,7 @@
 #include "formats/log/open_log.h"
 #include "fuzz/checks.h"
 #include "replay/assumed/completion.h"
+#include "support/memory_stream.h"
 
 using namespace dnscachesim;
 
@@ -10,7 +11,7 @@ namespace {
 // The time and bytes of each message, or nothing for a refused input.
 std::string read_log(Bytes text, size_t block_size) {
   static replay::Completion completion({}, replay::kDefaultAssumedTtl);
-  formats::ByteStream stream = formats::ByteStream::of("input", text, block_size);
+  formats::ByteStream stream = test::memory_stream(text, block_size);
   const formats::ReadOptions options;
   formats::ReadLog log{.year_anchor = test::kStart / test::kSecond};
   std::string messages;

@@ -2,6 +2,7 @@
 
 #include "formats/merge/merger.h"
 #include "formats/open.h"
+#include "support/memory_stream.h"
 
 namespace dnscachesim::test {
 namespace {
@@ -112,8 +113,7 @@ Reading read_capture(const Data& file, const formats::ReadOptions& options, size
   formats::ReadControl control;
   formats::ReadContext context(options, reading.log);
   formats::Merger merger(context, control);
-  merger.add_reader(
-      formats::open_reader(formats::ByteStream::of("input", as_bytes(file), block_size), context));
+  merger.add_reader(formats::open_reader(memory_stream(as_bytes(file), block_size), context));
   for (formats::Batch batch; merger.next(batch);) {
     for (const formats::Event& event : batch.events) {
       reading.messages.push_back({Data(as_text(event.message.bytes())), event.time_ns,

@@ -4,6 +4,7 @@
 
 #include "formats/log/open_log.h"
 #include "support/decoded.h"
+#include "support/memory_stream.h"
 
 namespace dnscachesim::test {
 
@@ -30,7 +31,7 @@ int64_t LogReading::first_time_ms() const {
 LogReading read_log(const std::string& text, const formats::ReadOptions& options) {
   constexpr size_t kBlockSize = 50'000;
   constexpr int64_t kMarch2026 = 1'773'000'000;
-  formats::ByteStream stream = formats::ByteStream::of("input", as_bytes(text), kBlockSize);
+  formats::ByteStream stream = memory_stream(as_bytes(text), kBlockSize);
   LogReading reading{.log = {.year_anchor = kMarch2026}};
   if (const std::unique_ptr<formats::Reader> reader =
           formats::open_log(stream, options, reading.log)) {
