@@ -31,7 +31,7 @@ bool is_negative_soa(const Record& record, AnswerKind kind) {
 }
 
 uint32_t most_ttl(const Record& record, AnswerKind kind) {
-  return is_negative_soa(record, kind) ? load_be32(record.data.last(4).data()) : ~uint32_t{0};
+  return is_negative_soa(record, kind) ? wire::soa_minimum(record.data) : ~uint32_t{0};
 }
 
 uint32_t limit_ttls(std::span<Record> records, AnswerKind kind, const TtlLimits& limits) {

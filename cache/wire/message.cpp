@@ -49,14 +49,26 @@ inline ParseError check_name(Bytes message, size_t& offset) {
          message.size() - offset == static_cast<size_t>(shape.tail);
 }
 
-inline bool data_is_valid(Bytes message, size_t offset, size_t size, uint16_t type,
-                          uint16_t rclass) {
-  if (size == 0) return true;
-  const DataShape shape = shape_of(type);
-  if (shape.names != 0) return names_fit_shape(message.first(offset + size), offset, shape);
-  // Written without branches, since the type of the next record is hard to predict.
-  return address_size(type) * (size ^ address_size(type)) == 0 || rclass != kClassIn;
-}
+// What the data of one type and class must be like.
+class DataRule {
+ public:
+  DataRule(uint16_t type, uint16_t rclass)
+      : type_(type),
+        holds_names_(shape_of(type).names != 0),
+        fixed_size_(rclass == kClassIn ? address_size(type) : 0) {}
+
+  bool admits(Bytes message, size_t offset, size_t size) const {
+    if (holds_names_)
+      return size == 0 || names_fit_shape(message.first(offset + size), offset, shape_of(type_));
+    // With no branch, since the type of the next record is hard to predict.
+    return fixed_size_ * (size ^ fixed_size_) == 0 || size == 0;
+  }
+
+ private:
+  uint16_t type_;
+  bool holds_names_;
+  size_t fixed_size_;  // 0: any
+};
 
 }  // namespace
 
@@ -93,13 +105,13 @@ ParseError Message::parse(Bytes bytes) {
 
   // Nothing precedes the first name, so it holds no pointer.
   const size_t name_end = skip_labels(bytes, kHeaderSize) + 1;
-  if (load_be16(data + 4) == 0 || name_end + 4 > bytes.size() || data[name_end - 1] != 0 ||
-      name_end - kHeaderSize > kMaxNameSize) {
+  if (load_be16(data + 4) == 0 || name_end + kQuestionFieldsSize > bytes.size() ||
+      data[name_end - 1] != 0 || name_end - kHeaderSize > kMaxNameSize) {
     return parse_questions(bytes);
   }
   qtype_ = load_be16(data + name_end);
   qname_size_ = static_cast<uint8_t>(name_end - kHeaderSize);
-  size_ = records_at_ = static_cast<uint16_t>(name_end + 4);
+  size_ = records_at_ = static_cast<uint16_t>(name_end + kQuestionFieldsSize);
   if (load_be16(data + 4) > 1) return parse_questions(bytes);
   if (load_be16(data + 6) != 0) return parse_answer(bytes);
   return parse_after_answers(bytes);
@@ -111,7 +123,7 @@ ParseError Message::parse(Bytes bytes) {
   for (size_t left = load_be16(&bytes[4]); left > 0; --left) {
     if (const ParseError error = check_name(bytes, offset); error != ParseError::kNone)
       return error;
-    offset += 4;
+    offset += kQuestionFieldsSize;
     if (offset > bytes.size()) return ParseError::kCutShort;
   }
   size_ = records_at_ = static_cast<uint16_t>(offset);
@@ -121,23 +133,23 @@ ParseError Message::parse(Bytes bytes) {
 // Takes the first answers for as long as they repeat the question's name, type and class and have
 // one TTL. In most responses that is all of them, and only their lengths are left to check.
 [[gnu::noinline]] ParseError Message::parse_answer(Bytes bytes) {
-  constexpr size_t kSharedSize = 10,
-                   kLeadSize = 12;  // before the data's length, and before the data
+  constexpr size_t kSharedSize = 10;  // before the data's length
+  constexpr size_t kLeadSize = 12;    // before the data
   const uint8_t* first = bytes.data() + records_at_;
   const uint16_t type = qtype_;
   if (records_at_ + kLeadSize > bytes.size() || load_be16(first) != kQuestionPointer ||
-      std::memcmp(first + 2, first - 4, 4) != 0 || type == type::kOpt) {
+      std::memcmp(first + 2, first - kQuestionFieldsSize, kQuestionFieldsSize) != 0 ||
+      type == type::kOpt) {
     return parse_records(bytes);
   }
   const size_t answers = load_be16(&bytes[6]);
-  const uint16_t rclass = load_be16(first + 4);
+  const DataRule rule(type, load_be16(first + 4));
   size_t offset = records_at_;
   size_t count = 0;
   for (; count < answers && offset + kLeadSize <= bytes.size(); ++count) {
     const size_t size = load_be16(&bytes[offset + kSharedSize]);
     if (std::memcmp(&bytes[offset], first, kSharedSize) != 0 ||
-        offset + kLeadSize + size > bytes.size() ||
-        !data_is_valid(bytes, offset + kLeadSize, size, type, rclass)) {
+        offset + kLeadSize + size > bytes.size() || !rule.admits(bytes, offset + kLeadSize, size)) {
       break;
     }
     offset += kLeadSize + size;
@@ -176,7 +188,7 @@ inline ParseError Message::parse_record(Bytes bytes, bool is_answer) {
   const size_t size = load_be16(fields + 8);
   const size_t end = offset + kRecordFieldsSize + size;
   if (end > bytes.size()) return ParseError::kCutShort;
-  if (!data_is_valid(bytes, end - size, size, type, load_be16(fields + 2)))
+  if (!DataRule(type, load_be16(fields + 2)).admits(bytes, end - size, size))
     return ParseError::kBadData;
   if (type == type::kOpt) {
     if (has_edns()) return ParseError::kBadOpt;

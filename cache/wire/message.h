@@ -10,7 +10,8 @@ namespace dnscachesim::wire {
 
 constexpr size_t kHeaderSize = 12;
 constexpr size_t kMaxMessageSize = 65535;
-constexpr size_t kRecordFieldsSize = 10;  ///< type, class, TTL and data length
+constexpr size_t kQuestionFieldsSize = 4;  ///< type and class
+constexpr size_t kRecordFieldsSize = 10;   ///< type, class, TTL and data length
 
 enum class ParseError : uint8_t { kNone, kCutShort, kTooLong, kBadName, kBadData, kBadOpt };
 

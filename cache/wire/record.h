@@ -1,6 +1,7 @@
 // Resource records, and the one table that says where their data holds names.
 #pragma once
 
+#include <algorithm>
 #include <array>
 
 #include "cache/wire/codes.h"
@@ -47,8 +48,15 @@ constexpr DataShape shape_of(uint16_t type) {
 }
 
 /// 0 for types that are not addresses.
-constexpr size_t address_size(uint16_t type) {
-  return size_t{type == type::kA} * 4 + size_t{type == type::kAaaa} * 16;
+inline size_t address_size(uint16_t type) {
+  // A table, since the type is hard to predict.
+  static constexpr auto kSizes = [] {
+    std::array<uint8_t, type::kAaaa + 2> sizes{};
+    sizes[type::kA] = 4;
+    sizes[type::kAaaa] = 16;
+    return sizes;
+  }();
+  return kSizes[std::min<size_t>(type, kSizes.size() - 1)];
 }
 
 /// Empty data is valid for every type (RFC 2136 §2.4) and holds no names.
@@ -61,6 +69,11 @@ inline size_t first_name_offset(DataShape shape, const uint8_t* data) {
   size_t offset = shape.head;
   for (int i = 0; i < shape.strings; ++i) offset += 1 + data[offset];
   return offset;
+}
+
+/// Of an SOA's valid data, which is not empty.
+inline uint32_t soa_minimum(Bytes data) {
+  return load_be32(data.last(4).data());
 }
 
 /// Records that only a query with DO gets, unless it asks for their type (RFC 4035 §3.2.1).

@@ -62,16 +62,10 @@ std::optional<wire::Message> Anonymizer::apply(const wire::Message& message) {
   is_settled_.assign(copy_.size(), false);
   name_starts_.clear();
   const uint8_t* next = original_ + wire::kHeaderSize;
-  for (size_t questions = load_be16(original_ + 4); questions > 0; --questions) {
-    name_starts_.push_back(next);
-    const Bytes fields(wire::skip_name(next), 4);
-    settle(fields.data(), fields);
-    next = fields.data() + fields.size();
-  }
+  for (size_t questions = load_be16(original_ + 4); questions > 0; --questions)
+    next = note_name_and_fields(next, wire::kQuestionFieldsSize);
   for (const wire::RawRecord& record : message.records()) {
-    name_starts_.push_back(next);
-    const Bytes fields(wire::skip_name(next), wire::kRecordFieldsSize);
-    settle(fields.data(), fields);
+    note_name_and_fields(next, wire::kRecordFieldsSize);
     next = record.data.data() + record.data.size();
     if (!record.data.empty()) mask_data(record);
   }
@@ -85,6 +79,14 @@ std::optional<wire::Message> Anonymizer::apply(const wire::Message& message) {
                          masked.bytes().size() == copy_.size() &&
                          masked.has_question() == message.has_question();
   return is_intact ? std::optional(masked) : std::nullopt;
+}
+
+// The fields stay as they are. Returns their end.
+const uint8_t* Anonymizer::note_name_and_fields(const uint8_t* name, size_t fields_size) {
+  name_starts_.push_back(name);
+  const uint8_t* fields = wire::skip_name(name);
+  settle(fields, {fields, fields_size});
+  return fields + fields_size;
 }
 
 void Anonymizer::mask_data(const wire::RawRecord& record) {

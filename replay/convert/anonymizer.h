@@ -27,6 +27,7 @@ class Anonymizer {
  private:
   explicit Anonymizer(const Cipher& cipher);
 
+  const uint8_t* note_name_and_fields(const uint8_t* name, size_t fields_size);
   void mask_data(const wire::RawRecord& record);
   void mask_around_names(const wire::RawRecord& record);
   void mask_options(Bytes options);

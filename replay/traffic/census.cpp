@@ -15,7 +15,7 @@ std::optional<uint32_t> least_ttl(const wire::Message& response) {
     uint32_t ttl = record.ttl;
     if (record.section == wire::Section::kAuthority && record.type == wire::type::kSoa &&
         !record.data.empty()) {
-      ttl = std::min(ttl, load_be32(record.data.last(4).data()));
+      ttl = std::min(ttl, wire::soa_minimum(record.data));
     } else if (record.section != wire::Section::kAnswer) {
       continue;
     }
