@@ -44,7 +44,7 @@ class DnstapReader final : public RecordReader {
  public:
   DnstapReader(ByteStream& stream, ReadContext& context) : RecordReader(stream, context) {}
 
-  bool read(Batch& batch) override {
+  [[gnu::flatten]] bool read(Batch& batch) override {
     while (!batch.full()) {
       if (!read_frame(batch)) return false;
     }
@@ -65,12 +65,14 @@ class DnstapReader final : public RecordReader {
 
     batch.retain(stream().block());  // now, while every event in the batch is whole
     Event& event = batch.add();
+    const Bytes record = stream().available().first(kLengthSize + size);
+    prefetch_after(record);
     DnstapFrame frame;
-    if (!frame.decode(stream().available().subspan(kLengthSize, size), event)) {
+    if (!frame.decode(record.subspan(kLengthSize), event)) {
       batch.events.pop_back();
       return recover(Skip::kMalformedFrame, "a frame is malformed");
     }
-    take(kLengthSize + size, batch);
+    stream().consume(record.size());
     if (const std::optional<Skip> reason = complete(frame, event)) {
       context().log.skipped.add(*reason);
       batch.events.pop_back();
@@ -90,12 +92,12 @@ class DnstapReader final : public RecordReader {
     return std::nullopt;
   }
 
-  void note_identity(std::string_view identity) {
+  [[gnu::noinline]] void note_identity(std::string_view identity) {
     last_identity_ = identity;
     context().log.note_identity(identity);
   }
 
-  bool skip_control_frame() {
+  [[gnu::noinline]] bool skip_control_frame() {
     const std::optional<Bytes> control = control_frame(stream());
     if (!control)
       return recover(Skip::kMalformedFrame, "a control frame is cut short or malformed");
@@ -104,7 +106,7 @@ class DnstapReader final : public RecordReader {
   }
 
   // Looks for the next sound frame. A server that restarts may append to a frame that it had cut.
-  bool recover(Skip reason, const std::string& what) {
+  [[gnu::noinline]] bool recover(Skip reason, const std::string& what) {
     context().log.skipped.add(reason);
     damaged(what);
     do {

@@ -61,7 +61,7 @@ class PcapReader final : public RecordReader {
   }
 
   // Returns the size of those that it has read from the front of `bytes`.
-  size_t read_whole_records(Bytes bytes, Batch& batch) const {
+  [[gnu::flatten, gnu::noinline]] size_t read_whole_records(Bytes bytes, Batch& batch) const {
     const auto [order, nanoseconds_per_tick, header_size] = variant_;
     Bytes rest = bytes;
     while (!batch.full() && rest.size() >= header_size) {

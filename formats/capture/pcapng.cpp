@@ -74,7 +74,11 @@ class PcapngReader final : public RecordReader {
     if (order_.load32(&stream().available()[size - 4]) != size)
       return damaged("a block's two lengths differ");
 
-    const Bytes body = take(size, batch).subspan(8, size - kBlockOverhead);
+    const Bytes block = stream().available().first(size);
+    batch.retain(stream().block());
+    stream().consume(size);
+    prefetch_after(block);
+    const Bytes body = block.subspan(8, size - kBlockOverhead);
     if (type == kPacketBlock || type == kObsoletePacketBlock) read_packet(type, body, batch);
     if (type == kSimplePacketBlock) read_simple_packet(body, batch);
     if (type == kStatisticsBlock) read_statistics(body);

@@ -30,15 +30,6 @@ class RecordReader : public Reader {
   /// Both outlive the reader.
   RecordReader(ByteStream& stream, ReadContext& context) : stream_(stream), context_(context) {}
 
-  /// Consumes `size` available bytes, which `batch` keeps valid.
-  Bytes take(size_t size, Batch& batch) {
-    const Bytes record = stream_.available().first(size);
-    batch.retain(stream_.block());
-    stream_.consume(size);
-    prefetch_after(record);
-    return record;
-  }
-
   /// Each record's place depends on the one before, and the processor's own prefetcher stops at the
   /// end of a page. Most records take one round, which leaves little to predict.
   static void prefetch_after(Bytes record) {
@@ -63,7 +54,7 @@ class RecordReader : public Reader {
   ReadContext& context() { return context_; }
 
  private:
-  static constexpr size_t kPrefetchDistance = 2048;
+  static constexpr size_t kPrefetchDistance = 8192;
 
   ByteStream& stream_;
   ReadContext& context_;

@@ -38,6 +38,14 @@ void on_bus_error(int /*signal*/, siginfo_t* info, void* /*context*/) {
   raise(SIGBUS);
 }
 
+// Prefetches skip pages that are not mapped. Linux maps 64 KiB or more for each fault, which takes
+// less time than MAP_POPULATE's visit to every page.
+void fault_in(Bytes bytes) {
+  constexpr size_t kFaultAround = size_t{64} << 10;
+  const volatile uint8_t* first = bytes.data();
+  for (size_t at = 0; at < bytes.size(); at += kFaultAround) static_cast<void>(+first[at]);
+}
+
 void install_handler() {
   page_size = static_cast<size_t>(sysconf(_SC_PAGESIZE));
   struct sigaction action {};
@@ -53,15 +61,15 @@ std::shared_ptr<Mapping> Mapping::map(int descriptor, uint64_t offset, size_t si
   static std::once_flag installed;
   std::call_once(installed, install_handler);
 
-  // Populating takes one system call in place of hundreds of page faults, and lets prefetches work.
-  void* address = mmap(nullptr, size, PROT_READ, MAP_SHARED | MAP_POPULATE, descriptor,
-                       static_cast<off_t>(offset));
+  void* address =
+      mmap(nullptr, size, PROT_READ, MAP_SHARED, descriptor, static_cast<off_t>(offset));
   if (address == MAP_FAILED) return nullptr;
   for (size_t i = 0; i < slots.size(); ++i) {
     std::atomic<bool>* unclaimed = nullptr;
     if (!slots[i].shrank.compare_exchange_strong(unclaimed, &shrank)) continue;
     slots[i].size = size;
     slots[i].begin = static_cast<uint8_t*>(address);
+    fault_in({static_cast<const uint8_t*>(address), size});
     return std::make_shared<Mapping>(address, size, i);
   }
   munmap(address, size);

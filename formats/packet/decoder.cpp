@@ -1,12 +1,9 @@
 #include "formats/packet/decoder.h"
 
-#include <netinet/in.h>
-
 namespace dnscachesim::formats {
 namespace {
 
-constexpr size_t kIpv4HeaderSize = 20, kIpv6HeaderSize = 40, kUdpHeaderSize = 8,
-                 kTcpHeaderSize = 20;
+constexpr size_t kIpv6HeaderSize = 40, kTcpHeaderSize = 20;
 
 // Services that use the DNS's format but not its caches: NetBIOS, mDNS and LLMNR.
 bool is_lookalike_port(uint16_t port) {
@@ -56,40 +53,9 @@ PacketDecoder::PacketDecoder(const ReadOptions& options, ReadLog& log)
         emit(flow, Transport::kStream, time_ns, message);
       }) {}
 
-// Ethernet, IPv4 with no options or fragments, and a whole UDP datagram of DNS: most of any
-// capture, at fixed offsets. False, having done nothing, for any other packet.
-inline bool PacketDecoder::read_plain_udp(Bytes frame) {
-  constexpr size_t kHeadersSize = kEthernetHeaderSize + kIpv4HeaderSize + kUdpHeaderSize;
-  if (frame.size() < kHeadersSize + wire::kHeaderSize) return false;
-  const uint8_t* ip = &frame[kEthernetHeaderSize];
-  const uint8_t* udp = ip + kIpv4HeaderSize;
-  const size_t udp_size = load_be16(udp + 4);
-  if (load_be16(&frame[12]) != kEtherTypeIpv4 || ip[0] != 0x45 ||
-      (load_be16(ip + 6) & 0x3FFF) != 0 || ip[9] != IPPROTO_UDP ||
-      load_be16(ip + 2) != kIpv4HeaderSize + udp_size || udp_size < kUdpHeaderSize ||
-      kHeadersSize - kUdpHeaderSize + udp_size > frame.size() ||
-      !is_dns(load_be16(udp), load_be16(udp + 2))) {
-    return false;
-  }
-  Event* event =
-      add_event(Transport::kUdp, time_ns_, {udp + kUdpHeaderSize, udp_size - kUdpHeaderSize});
-  if (event == nullptr) return true;
-  const bool from_server = event->message.is_response();
-  (from_server ? event->server : event->client) = Address::from_bytes({ip + 12, 4});
-  (from_server ? event->client : event->server) = Address::from_bytes({ip + 16, 4});
-  (from_server ? event->server_port : event->client_port) = load_be16(udp);
-  (from_server ? event->client_port : event->server_port) = load_be16(udp + 2);
-  return true;
-}
-
-[[gnu::flatten]] void PacketDecoder::decode(Header link, Bytes packet, int64_t time_ns,
-                                            Batch& batch) {
+[[gnu::flatten, gnu::noinline]] void PacketDecoder::read_layers(Header link, Bytes packet,
+                                                                Batch& batch) {
   batch_ = &batch;
-  time_ns_ = time_ns;
-  if (link != Header::kEthernet || !read_plain_udp(packet)) read_layers(link, packet);
-}
-
-[[gnu::flatten, gnu::noinline]] void PacketDecoder::read_layers(Header link, Bytes packet) {
   reassembled_ = false;
   Layer layer = unwrap_link({link, packet});
   for (int headers = 0; headers < kMaxHeaders; ++headers) {
@@ -242,33 +208,14 @@ bool PacketDecoder::skip_short(const Datagram& datagram) {
   }
 }
 
-// Null if the message is malformed.
-Event* PacketDecoder::add_event(Transport transport, int64_t time_ns, Bytes message) {
-  Event& event = batch_->add();
-  if (event.message.parse(message) != wire::ParseError::kNone) {
-    batch_->events.pop_back();
-    skip(Skip::kMalformedDns);
-    return nullptr;
-  }
-  event.time_ns = time_ns;
-  event.transport = transport;
-  return &event;
-}
-
 // Inlined at the depth of its caller, this would be taken for cold code and compiled for size.
 [[gnu::noinline]] void PacketDecoder::emit(const FlowKey& flow, Transport transport,
                                            int64_t time_ns, Bytes message) {
-  Event* added = add_event(transport, time_ns, message);
-  if (added == nullptr) return;
-  Event& event = *added;
+  Event* event = add_event(*batch_, transport, time_ns, message);
+  if (event == nullptr) return;
   if (reassembled_)
-    event.message = event.message.moved_to(batch_->keep(event.message.bytes()).data());
-  const bool from_server = event.message.is_response();
-
-  event.client = from_server ? flow.destination : flow.source;
-  event.server = from_server ? flow.source : flow.destination;
-  event.client_port = from_server ? flow.destination_port : flow.source_port;
-  event.server_port = from_server ? flow.source_port : flow.destination_port;
+    event->message = event->message.moved_to(batch_->keep(event->message.bytes()).data());
+  set_endpoints(*event, flow);
 }
 
 }  // namespace dnscachesim::formats
