@@ -8,7 +8,11 @@ namespace {
 
 constexpr size_t kMinSlots = 256;
 constexpr size_t kMaxSlots = size_t{1} << 32;
-constexpr size_t kDoublesUpTo = size_t{1} << 20;  // slots; then the table grows by quarters
+// A small table doubles, and is kept half empty, since short runs of slots are quicker to search. A
+// larger one saves memory: it fills further, and grows by quarters.
+constexpr size_t kDoublesUpTo = size_t{1} << 21;
+constexpr size_t kSmallLoadPercent = 50;
+constexpr size_t kSparseLoadPercent = 60;
 constexpr size_t kMaxLoadPercent = 84;
 
 }  // namespace
@@ -19,7 +23,9 @@ History::History(uint64_t limit_bytes)
 
 Past& History::add(cache::KeyHash hash, Past& empty) {
   Past* slot = &empty;
-  const bool is_full = 100 * count_ >= kMaxLoadPercent * slots_.size();
+  const bool is_small = slots_.size() < std::min(kDoublesUpTo, max_slots_);
+  const bool is_full =
+      100 * count_ >= (is_small ? kSmallLoadPercent : kMaxLoadPercent) * slots_.size();
   if (is_full && slots_.size() == max_slots_) {
     ++forgotten_;
     if (slot != &slots_[home_of(hash)]) {
@@ -37,6 +43,8 @@ Past& History::add(cache::KeyHash hash, Past& empty) {
       slot = &slot_for(hash);
     }
     ++count_;
+    const bool is_sparse = 100 * count_ < kSparseLoadPercent * slots_.size();
+    usual_run_bytes_ = (is_sparse ? 2 : 8) * sizeof(Past);
   }
   *slot = {};
   slot->fingerprint_ = fingerprint_of(hash);
@@ -58,9 +66,10 @@ void History::grow() {
   for (size_t i = old_size; i-- > 0;) {
     if (slots_[i].fingerprint_ == 0) continue;
     const Past past = std::exchange(slots_[i], {});
-    size_t at = home_of(hash_of(past));
-    while (at >= i && at < slots_.size() && slots_[at].fingerprint_ != 0) ++at;
-    (at >= i && at < slots_.size() ? slots_[at] : waiting.emplace_back()) = past;
+    const size_t home = home_of(hash_of(past));
+    size_t at = home < i ? slots_.size() : home;
+    while (at < slots_.size() && slots_[at].fingerprint_ != 0) ++at;
+    (at < slots_.size() ? slots_[at] : waiting.emplace_back()) = past;
   }
   for (const Past& past : waiting) slot_for(hash_of(past)) = past;
 }

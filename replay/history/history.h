@@ -9,7 +9,7 @@
 
 namespace dnscachesim::replay {
 
-/// Past its first 16 MiB, takes 19 to 24 bytes a hash. At its limit, each new hash displaces an old
+/// Past its first 32 MiB, takes 19 to 24 bytes a hash. At its limit, each new hash displaces an old
 /// one.
 class History {
  public:
@@ -17,8 +17,13 @@ class History {
 
   explicit History(uint64_t limit_bytes);
 
-  /// Three lines hold most runs of slots, and a past that was used lately is in the first slot.
-  void prefetch(cache::KeyHash hash) const { prefetch_lines<3>(&slots_[home_of(hash)]); }
+  /// The first fetches most of a run of slots. A past that was used lately is in the first of them.
+  void prefetch(cache::KeyHash hash) const {
+    const Past* home = &slots_[home_of(hash)];
+    prefetch_line(home);
+    prefetch_line(home, usual_run_bytes_ / 2);
+    prefetch_line(home, usual_run_bytes_);
+  }
   void prefetch_recent(cache::KeyHash hash) const { prefetch_line(&slots_[home_of(hash)]); }
 
   /// Valid until the next call. The past trades places with the one in its home slot, so busy keys
@@ -66,6 +71,7 @@ class History {
   size_t max_slots_;
   cache::PageArray<Past> slots_;
   size_t count_ = 0;
+  size_t usual_run_bytes_ = 0;  // at the present load
   uint64_t forgotten_ = 0;
 };
 

@@ -13,9 +13,9 @@ class TtlRecovery {
 
   /// A hint, for each time that the coming batch has grown by one.
   void expect(DemandBatch so_far) const {
-    constexpr size_t kBurst = kPrefetchBurst / 2;  // a past takes more lines than most things
-    if (so_far.size() % kBurst != 0) return;
-    for (const Demand& demand : so_far.last(kBurst)) history_.prefetch(demand.question.hash());
+    if (so_far.size() % kPrefetchBurst != 0) return;
+    for (const Demand& demand : so_far.last(kPrefetchBurst))
+      history_.prefetch(demand.question.hash());
   }
 
   /// Takes each batch in turn. The demands then borrow from `outlines`.

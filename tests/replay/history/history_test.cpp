@@ -23,7 +23,7 @@ uint32_t remembered(History& history, uint32_t keys, HashOf hash_of) {
 }  // namespace
 
 TEST_CASE("a history loses nothing as it grows, and takes at most 24 bytes a key") {
-  constexpr uint32_t kKeys = 1'200'000;  // past the last doubling
+  constexpr uint32_t kKeys = 1'900'000;  // past the last doubling
   History history(History::kDefaultLimit);
   CHECK(remembered(history, kKeys, mix_bits) == kKeys);
   CHECK(history.bytes() <= 24 * kKeys);
@@ -56,4 +56,31 @@ TEST_CASE("a full history forgets, and stays within its limit") {
   CHECK(tight.bytes() == 1 << 14);
   CHECK(tight.forgotten() > 19'000);
   CHECK(tight[mix_bits(20'000)].cause_of_absence(4) == MissCause::kEvicted);
+}
+
+TEST_CASE("TTLs are recovered for each RRset") {
+  Past past{};
+  SECTION("from a count-down") {
+    CHECK(past.recover_ttl(0, 120) == 120);
+    CHECK(past.recover_ttl(130, 300) == 300);
+    CHECK(past.recover_ttl(429, 1) == 300);
+  }
+  SECTION("a zone that lowers its TTL is followed from the first new copy") {
+    CHECK(past.recover_ttl(0, 3600) == 3600);
+    CHECK(past.recover_ttl(3590, 10) == 3600);
+    CHECK(past.recover_ttl(3601, 60) == 60);
+    CHECK(past.recover_ttl(3650, 11) == 60);
+  }
+  SECTION("a prefetched copy is no lowering") {
+    CHECK(past.recover_ttl(0, 300) == 300);
+    CHECK(past.recover_ttl(275, 25) == 300);
+    CHECK(past.recover_ttl(500, 75) == 300);
+  }
+  SECTION("nor are the copies of several servers") {
+    for (uint32_t now = 0; now < 2000; ++now) {
+      const uint32_t age = (now + now % 3 * 100) % 300;
+      if (past.recover_ttl(now, 300 - age) != 300) FAIL("second " << now);
+    }
+    CHECK(past.recover_ttl(2000, 1) == 300);
+  }
 }

@@ -127,33 +127,6 @@ TEST_CASE("an entry gains DNSSEC records on a hit, and keeps its expiry") {
   CHECK(script.at(60, address("a.test.", 60)).play().trace == "mHHHm");
 }
 
-TEST_CASE("TTLs are recovered for each RRset") {
-  Past past{};
-  SECTION("from a count-down") {
-    CHECK(past.recover_ttl(0, 120) == 120);
-    CHECK(past.recover_ttl(130, 300) == 300);
-    CHECK(past.recover_ttl(429, 1) == 300);
-  }
-  SECTION("a zone that lowers its TTL is followed from the first new copy") {
-    CHECK(past.recover_ttl(0, 3600) == 3600);
-    CHECK(past.recover_ttl(3590, 10) == 3600);
-    CHECK(past.recover_ttl(3601, 60) == 60);
-    CHECK(past.recover_ttl(3650, 11) == 60);
-  }
-  SECTION("a prefetched copy is no lowering") {
-    CHECK(past.recover_ttl(0, 300) == 300);
-    CHECK(past.recover_ttl(275, 25) == 300);
-    CHECK(past.recover_ttl(500, 75) == 300);
-  }
-  SECTION("nor are the copies of several servers") {
-    for (uint32_t now = 0; now < 2000; ++now) {
-      const uint32_t age = (now + now % 3 * 100) % 300;
-      if (past.recover_ttl(now, 300 - age) != 300) FAIL("second " << now);
-    }
-    CHECK(past.recover_ttl(2000, 1) == 300);
-  }
-}
-
 TEST_CASE("an evicted key is stored again with its recovered TTL") {
   Script script;
   script.at(0, address("a.test.", 60))
