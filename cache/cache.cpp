@@ -188,18 +188,18 @@ void Cache::remove_expired(uint32_t second) {
 // The index holds no hashes, so they are taken from the entries, in address order.
 [[gnu::noinline]] void Cache::grow_index() {
   index_ = Index(next_index_capacity());
-  std::array<std::pair<KeyHash, Handle>, 32> waiting;
-  size_t count = 0;
-  const auto flush = [&] {
-    for (const auto& [hash, entry] : std::span(waiting).first(count)) index_.insert(hash, entry);
-    count = 0;
+  std::array<Probe, 32> waiting;  // a ring, of entries whose buckets are being fetched
+  size_t turn = 0;
+  const auto exchange_oldest = [&](Probe newest) {
+    const Probe oldest = std::exchange(waiting[turn++ % waiting.size()], newest);
+    if (oldest.entry != kNoHandle) index_.insert(oldest.hash, oldest.entry);
   };
   for_each([&](Handle entry) {
-    waiting[count] = {entries_.hash(entry), entry};
-    index_.prefetch(waiting[count].first);
-    if (++count == waiting.size()) flush();
+    const KeyHash hash = entries_.hash(entry);
+    index_.prefetch(hash);
+    exchange_oldest({hash, entry});
   });
-  flush();
+  for (size_t i = 0; i < waiting.size(); ++i) exchange_oldest({});
 }
 
 [[gnu::noinline]] void Cache::defragment() {

@@ -28,7 +28,7 @@ class Cache {
   ~Cache();
 
   /// A lookup waits for memory three times over. Calling these in turn on a few probes, some
-  /// lookups apart, hides those waits. The last leaves each probe with none or a handle in use.
+  /// lookups apart, hides those waits.
   void prefetch_buckets(std::span<const Probe> probes) const {
     for (const Probe& probe : probes) index_.prefetch_for_likely(probe.hash);
   }
@@ -46,7 +46,11 @@ class Cache {
     policy_->prefetch(probes);
   }
 
-  /// A fourth, for a probe that has found no live entry.
+  /// After `prefetch_entries`: the expiry of the entry that a probe has found, or 0.
+  uint32_t likely_expiry(const Probe& probe) const {
+    return header(probe.evacuations == entries_.arena_.evacuations() ? probe.entry : kNoHandle)
+        .expiry;
+  }
   void prefetch_for_miss(KeyHash hash) const { index_.prefetch_for_insert(hash); }
 
   /// Finds expired entries too, and tells the policy nothing.

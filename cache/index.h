@@ -19,21 +19,23 @@ namespace dnscachesim::cache {
 
 /// One cache line:
 ///
-///   | 12 tags of 1 byte | 4 counts of 1 byte | 12 handles of 4 bytes |
+///   | 12 tags of 1 byte | 8 counts of 4 bits | 12 handles of 4 bytes |
 struct alignas(64) Bucket {
   static constexpr size_t kSlots = 12;
   static constexpr uint8_t kEmpty = 0;
-  static constexpr uint8_t kMany = 255;
+  static constexpr uint32_t kMany = 15;
 
   std::array<uint8_t, kSlots> tags;
-  /// Handles that found this bucket full and lie in a later one, by two bits of their tags. A count
-  /// that reaches `kMany` stays there.
-  std::array<uint8_t, 4> passed;
+  /// Handles that found this bucket full and lie in a later one, by three bits of their tags. A
+  /// count that reaches `kMany` stays there.
+  uint32_t passed;
   std::array<Handle, kSlots> handles;
 
-  bool was_passed_by(uint8_t tag) const { return passed[tag % 4] != 0; }
+  static unsigned shift_for(uint8_t tag) { return tag % 8 * 4; }
+  uint32_t passed_with(uint8_t tag) const { return passed >> shift_for(tag) & kMany; }
+  bool was_passed_by(uint8_t tag) const { return passed_with(tag) != 0; }
   void count_passing(uint8_t tag, int change) {
-    if (passed[tag % 4] != kMany) passed[tag % 4] += change;
+    if (passed_with(tag) != kMany) passed += static_cast<uint32_t>(change) << shift_for(tag);
   }
 
   /// Bit i is set if slot i has `tag`.

@@ -43,6 +43,20 @@ struct DecodedKey {
   const uint8_t* end;
 };
 
+/// Writes at most `kMaxKeySize` bytes to `out`, as `Key` describes. The name may have any letter
+/// case. Hashes nothing.
+inline Bytes encode_key(const KeyFields& fields, uint8_t* out) {
+  uint8_t* end = out + wire::fold_case(fields.name, out).size();
+  if (fields.type < kLongForm && fields.rclass == wire::kClassIn && fields.authenticated &&
+      fields.tag.empty()) {
+    *end++ = static_cast<uint8_t>(fields.type);
+    return {out, end};
+  }
+  *end++ = static_cast<uint8_t>(kLongForm | (fields.authenticated ? kAuthenticated : 0) |
+                                fields.tag.size());
+  return {out, put_bytes(put_be16(put_be16(end, fields.type), fields.rclass), fields.tag)};
+}
+
 /// The fields of the encoded key that starts with `name`, and where it ends. Hashes nothing.
 inline DecodedKey decode_key(wire::Name name) {
   const uint8_t* form = name.data() + name.size();
@@ -63,17 +77,19 @@ class Key {
  public:
   Key() = default;
 
-  /// Writes at most `kMaxKeySize` bytes to `out`. The name may have any letter case.
+  /// Of bytes from `encode_key`.
+  Key(Bytes encoded, size_t name_size) : Key(encoded, name_size, hash_of(encoded)) {}
+
   static Key encode(const KeyFields& fields, uint8_t* out) {
-    Key key;
-    key.assign(fields, out);
-    return key;
+    return {encode_key(fields, out), fields.name.size()};
   }
-  void assign(const KeyFields& fields, uint8_t* out);
   /// The key whose encoding starts at `first`.
-  static Key at(const uint8_t* first);
+  static Key at(const uint8_t* first) {
+    const DecodedKey decoded = decode_key(first);
+    return {{first, decoded.end}, decoded.fields.name.size()};
+  }
   /// A stand-in with no bytes, for a layout that keeps hashes alone.
-  static Key from_hash(KeyHash hash) { return {nullptr, 0, 0, hash}; }
+  static Key from_hash(KeyHash hash) { return {{}, 0, hash}; }
 
   Bytes bytes() const { return {data_, size_}; }
   KeyHash hash() const { return hash_; }
@@ -81,11 +97,13 @@ class Key {
   KeyFields fields() const { return decode_key(name()).fields; }
 
  private:
-  Key(const uint8_t* data, size_t name_size, size_t size, KeyHash hash)
-      : data_(data),
+  Key(Bytes encoded, size_t name_size, KeyHash hash)
+      : data_(encoded.data()),
         hash_(hash),
-        size_(static_cast<uint16_t>(size)),
+        size_(static_cast<uint16_t>(encoded.size())),
         name_size_(static_cast<uint8_t>(name_size)) {}
+
+  static KeyHash hash_of(Bytes encoded);
 
   const uint8_t* data_ = nullptr;
   KeyHash hash_ = 0;

@@ -101,7 +101,7 @@ class Arena {
     for (uint32_t offset = 0; offset < segments_[segment].used;) {
       const auto block = static_cast<Handle>(segment << kOffsetBits | offset / kUnit);
       const bool is_free = class_of(block) == kFreeMark;
-      prefetch_line(address(block) + 1024);
+      prefetch_lines<3>(address(block), 2048);
       offset += size_of(is_free ? as_free(block).size_class : class_of(block));
       visit(block, is_free);
     }

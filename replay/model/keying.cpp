@@ -59,7 +59,7 @@ const cache::Key& key_for(const Demand& demand, const Model& model, OwnedKey& ro
     fields.tag = {tag.data(), end};
   }
   if (fields.authenticated && fields.tag.empty()) return demand.question;
-  room.key.assign(fields, room.bytes.data());
+  room.key = cache::Key::encode(fields, room.bytes.data());
   return room.key;
 }
 

@@ -28,10 +28,14 @@ void Lookahead::for_each_cache(ptrdiff_t first, Stage stage) {
   });
 }
 
-[[gnu::flatten]] void Lookahead::fetch_the_rest(ptrdiff_t first) {
-  for_each_cache(first, [&](const Cache& cache, size_t step, std::span<Probe> probes) {
+[[gnu::flatten]] void Lookahead::fetch_for_policy(ptrdiff_t first) {
+  for_each_cache(first, [](const Cache& cache, size_t /*step*/, std::span<Probe> probes) {
     cache.prefetch_for_policy(probes);
+  });
+}
 
+[[gnu::flatten]] void Lookahead::fetch_for_misses(ptrdiff_t first) {
+  for_each_cache(first, [&](const Cache& cache, size_t step, std::span<Probe> probes) {
     // Hits and misses come at random, so the misses are listed with no branch.
     std::array<size_t, kBurst> missing;
     size_t count = 0;
@@ -39,7 +43,7 @@ void Lookahead::for_each_cache(ptrdiff_t first, Stage stage) {
       const Step& coming = steps_[step];
       missing[count] = step++;
       // Now and then the probe of a new key has found another key's entry.
-      count += size_t{cache.header(probe.entry).expiry <= coming.second} | size_t{coming.looks_new};
+      count += size_t{cache.likely_expiry(probe) <= coming.second} | size_t{coming.looks_new};
     }
     for (const size_t miss : std::span(missing).first(count)) {
       cache.prefetch_for_miss(steps_[miss].hash);

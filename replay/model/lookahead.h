@@ -5,8 +5,8 @@
 
 namespace dnscachesim::replay {
 
-/// Steps pass the cache's three stages of prefetching in bursts, each stage a burst behind the
-/// last. The stages take turns, so that their bursts do not meet.
+/// Steps pass the stages of prefetching in bursts, and a stage that needs what another has fetched
+/// is a burst behind it. The stages take turns, so that their bursts do not meet.
 class Lookahead {
  public:
   static constexpr auto kBurst = static_cast<ptrdiff_t>(kPrefetchBurst);
@@ -25,8 +25,9 @@ class Lookahead {
   void reach(ptrdiff_t step) {
     const ptrdiff_t turn = step & (kBurst - 1);
     if (turn == 0) fetch_buckets(step + 3 * kBurst);
-    if (turn == kBurst / 3) fetch_entries(step - turn + 2 * kBurst);
-    if (turn == 2 * kBurst / 3) fetch_the_rest(step - turn + kBurst);
+    if (turn == kBurst / 4) fetch_entries(step - turn + 2 * kBurst);
+    if (turn == kBurst / 2) fetch_for_misses(step - turn + kBurst);
+    if (turn == 3 * kBurst / 4) fetch_for_policy(step - turn + kBurst);
   }
 
   /// For the step that was reached last.
@@ -35,7 +36,8 @@ class Lookahead {
  private:
   void fetch_buckets(ptrdiff_t first);
   void fetch_entries(ptrdiff_t first);
-  void fetch_the_rest(ptrdiff_t first);
+  void fetch_for_policy(ptrdiff_t first);
+  void fetch_for_misses(ptrdiff_t first);
 
   template <typename Stage>
   void for_each_cache(ptrdiff_t first, Stage stage);

@@ -108,7 +108,7 @@ void Planner::add_piece(const Whole& whole, Step step, const cache::KeyFields& k
     zone_lifetime = std::min(zone_lifetime, whole.outline.rrsets[i].ttl);
 
   OwnedKey& owned = plan_.new_key();
-  owned.key.assign(key, owned.bytes.data());
+  owned.key = cache::Key::encode(key, owned.bytes.data());
   step.hash = owned.key.hash();
   step.lifetime = lifetime;
   step.has_dnssec = cache::has_dnssec_proofs(records, key.type);

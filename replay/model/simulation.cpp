@@ -195,8 +195,9 @@ void Simulation::note_miss(const Step& step) {
 // Null if nobody listens.
 inline Fate* Simulation::add_fate(const Step& step, Fate::Kind kind, uint32_t second) {
   if (causes_ == nullptr) return nullptr;
+  constexpr uint64_t kSpread = mix_bits(1) | 1;
   Fate& fate = fates_.emplace_back();
-  fate.key = step.hash + mix_bits(step.cache);  // the first cache adds 0
+  fate.key = step.hash + step.cache * kSpread;  // the first cache adds 0
   fate.second = second;
   fate.kind = kind;
   return &fate;

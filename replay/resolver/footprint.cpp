@@ -21,7 +21,7 @@ ResolverFootprint footprint_of(const Profile& profile, AnswerSet& answers) {
     formats::Event event;
     event.message = parse_trusted(answers.response(i * answers.size() / count));
     cache::KeyBuffer key;
-    Demand demand(event, key.data());
+    Demand demand(event, encode_question(event.message, key.data()));
     ttls.recover({&demand, 1}, outlines);
     planner.plan({&demand, 1}, [&](const Plan& plan) { simulation.run(plan.steps()); });
   }

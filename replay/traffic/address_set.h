@@ -29,7 +29,7 @@ class AddressSet {
 
   void insert(const formats::Address& address) {
     if (addresses_.size() == kMaxSize) return;
-    maybe_.set(bit_of(address));
+    maybe_[bit_of(address)] = true;
     addresses_.insert(address);
   }
 
@@ -38,7 +38,9 @@ class AddressSet {
  private:
   static constexpr int kBits = 13;
   static size_t bit_of(const formats::Address& address) {
-    return hash_address(address) >> (64 - kBits);
+    const uint8_t* octets = address.octets.data();
+    return (load_native<uint64_t>(octets) + load_native<uint64_t>(octets + 8)) * kOddMultiplier >>
+           (64 - kBits);
   }
 
   std::bitset<size_t{1} << kBits> maybe_;  // turns most strangers away at once

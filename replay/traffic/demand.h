@@ -11,21 +11,25 @@ namespace dnscachesim::replay {
 
 struct Outline;
 
+/// Writes at most `cache::kMaxKeySize` bytes to `out`.
+inline Bytes encode_question(const wire::Message& message, uint8_t* out) {
+  return cache::encode_key({message.qname(), message.qtype(), message.qclass()}, out);
+}
+
 /// Says all that a hit needs, so that the response's bytes are read again only for a miss.
 /// `TtlRecovery` sets what concerns the zone and the outline.
 struct alignas(kCacheLine) Demand {
-  /// `response` answers a QUERY, has a question, and is not a zone transfer. The key is written to
-  /// `key_bytes`, which has room for `cache::kMaxKeySize`.
-  Demand(const formats::Event& response, uint8_t* key_bytes)
-      : came_over_udp(response.transport == formats::Transport::kUdp), event(response) {
-    const wire::Message& message = response.message;
-    has_plain_key = !message.has_flag(wire::flag::kCheckingDisabled) &&
-                    (message.options().empty() || !message.client_subnet());
-    question.assign({message.qname(), message.qtype(), message.qclass()}, key_bytes);
-  }
+  /// `response` answers a QUERY, has a question, and is not a zone transfer. `key` is what
+  /// `encode_question` gave for it.
+  Demand(const formats::Event& response, Bytes key)
+      : question(key, response.message.qname().size()),
+        has_plain_key(!response.message.has_flag(wire::flag::kCheckingDisabled) &&
+                      (response.message.options().empty() || !response.message.client_subnet())),
+        came_over_udp(response.transport == formats::Transport::kUdp),
+        event(response) {}
 
   [[no_unique_address]] cache::Key question;  ///< of the name, type and class alone
-  bool has_plain_key = false;                 ///< there is no CD bit or client subnet
+  bool has_plain_key;                         ///< there is no CD bit or client subnet
   bool came_over_udp;
   /// The response was built for a log that has no TTLs: all of its TTLs are the assumed one.
   bool ttl_is_assumed = false;

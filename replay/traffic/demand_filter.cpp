@@ -15,11 +15,11 @@ using formats::Skip;
 namespace {
 
 // The batch may have been read a while ago, or by another core.
-void prefetch(std::span<const Event> events, size_t current) {
+void prefetch(std::span<const Event> events) {
   constexpr size_t kAhead = 12;
-  prefetch_lines_to_write<2>(&events[current], 2 * kAhead * sizeof(Event));
-  if (current + kAhead >= events.size()) return;
-  const wire::Message& coming = events[current + kAhead].message;
+  prefetch_lines_to_write<2>(events.data(), 2 * kAhead * sizeof(Event));
+  if (events.size() <= kAhead) return;
+  const wire::Message& coming = events[kAhead].message;
   if (coming.is_response()) prefetch_lines<2>(coming.bytes().data(), wire::kHeaderSize);
 }
 
@@ -50,38 +50,62 @@ void DemandFilter::survey(std::span<const Event* const> events) {
                       });
 }
 
-[[gnu::flatten]] bool DemandFilter::select(formats::Batch& batch, DemandList& demand) {
+// In two passes, since a processor stalls on reading whole what it has just written in parts, as
+// an event and a key are.
+bool DemandFilter::select(formats::Batch& batch, DemandList& demand) {
   const uint64_t limit = options_.limit.value_or(UINT64_MAX);
   demand.reset(batch.events.size());
   if (queries_stand_in_) treat_as_query_log(batch.events, summary_.skipped);
-  const std::span<Event> events = batch.events;
   size_t seen = 0;
-  for (; seen < events.size() && summary_.lookups < limit; ++seen) {
-    prefetch(events, seen);
-    if (admit(events[seen])) add_lookup(events[seen], batch, demand);
+  while (seen < batch.events.size() && summary_.lookups < limit) {
+    const size_t most = std::min<uint64_t>(candidates_.size(), limit - summary_.lookups);
+    add_lookups(find_candidates(batch, seen, std::span(candidates_).first(most), demand), demand);
   }
   if (ttls_ != nullptr) ttls_->recover(demand.all(), demand.outlines());
-  if (options_.observer) options_.observer(events.first(seen));
+  if (options_.observer) options_.observer(std::span(batch.events).first(seen));
   return summary_.lookups < limit;
 }
 
-void DemandFilter::add_lookup(Event& event, formats::Batch& batch, DemandList& demand) {
-  const bool is_captured = event.detail == Detail::kCaptured;
-  const bool ttl_is_assumed = !is_captured && completion_.complete(event, batch);
-  Demand& lookup = demand.add(event);
-  const cache::KeyHash question = lookup.question.hash();
-  if (is_captured && duplicates_.is_duplicate(event, question)) {
-    demand.drop_last();
-    skip(Skip::kDuplicate);
-    return;
+// Moves `seen` on until the batch ends or `room` is full.
+[[gnu::flatten, gnu::noinline]] std::span<DemandFilter::Candidate> DemandFilter::find_candidates(
+    formats::Batch& batch, size_t& seen, std::span<Candidate> room, DemandList& demand) {
+  const std::span<Event> events = batch.events;
+  auto event = events.begin() + static_cast<ptrdiff_t>(seen);
+  auto found = room.begin();
+  for (; event != events.end() && found != room.end(); ++event) {
+    prefetch({event, events.end()});
+    if (!admit(*event)) continue;
+    const bool is_captured = event->detail == Detail::kCaptured;
+    found->ttl_is_assumed = !is_captured && completion_.complete(*event, batch);
+    if (is_captured) found->exchange = duplicates_.note_response(*event);
+    found->response = &*event;
+    found->key = demand.add_key(event->message);
+    ++found;
   }
-  if (ttls_ != nullptr) ttls_->expect(demand.all());
-  lookup.ttl_is_assumed = ttl_is_assumed;
-  lookup.second = evidence_.clock.advance(event.time_ns);
-  ++summary_.lookups;
-  summary_.digest =
-      (std::rotl(summary_.digest, 23) + cache::stable_half(question) + lookup.second) *
-      kOddMultiplier;
+  seen = event - events.begin();
+  return {room.begin(), found};
+}
+
+[[gnu::flatten, gnu::noinline]] void DemandFilter::add_lookups(
+    std::span<const Candidate> candidates, DemandList& demand) {
+  for (const Candidate& candidate : candidates) {
+    const Event& response = *candidate.response;
+    Demand& lookup = demand.add(response, candidate.key);
+    const cache::KeyHash question = lookup.question.hash();
+    if (response.detail == Detail::kCaptured &&
+        duplicates_.is_duplicate(response, candidate.exchange, question)) {
+      demand.drop_last();
+      skip(Skip::kDuplicate);
+      continue;
+    }
+    if (ttls_ != nullptr) ttls_->expect(demand.all());
+    lookup.ttl_is_assumed = candidate.ttl_is_assumed;
+    lookup.second = evidence_.clock.advance(response.time_ns);
+    ++summary_.lookups;
+    summary_.digest =
+        (std::rotl(summary_.digest, 23) + cache::stable_half(question) + lookup.second) *
+        kOddMultiplier;
+  }
 }
 
 TrafficSummary DemandFilter::summary() const {

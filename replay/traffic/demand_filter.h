@@ -35,9 +35,20 @@ class DemandFilter {
   const DemandEvidence& evidence() const { return evidence_; }
 
  private:
+  // A lookup, unless it proves to be a duplicate.
+  struct Candidate {
+    const formats::Event* response = nullptr;
+    Bytes key;
+    Duplicates::Exchange exchange;
+    bool ttl_is_assumed = false;
+  };
+
+  std::span<Candidate> find_candidates(formats::Batch& batch, size_t& seen,
+                                       std::span<Candidate> room, DemandList& demand);
+  void add_lookups(std::span<const Candidate> candidates, DemandList& demand);
   bool admit(formats::Event& event);
   bool admit_logged(const formats::Event& event);
-  void add_lookup(formats::Event& event, formats::Batch& batch, DemandList& demand);
+
   bool skip(formats::Skip reason);
   bool skip_other_side(formats::Side side);
 
@@ -51,6 +62,7 @@ class DemandFilter {
   Completion completion_;
   TrafficSummary summary_;
   DemandEvidence evidence_;
+  std::array<Candidate, 32> candidates_;
 };
 
 }  // namespace dnscachesim::replay

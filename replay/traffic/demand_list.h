@@ -21,13 +21,17 @@ class DemandList {
     next_key_ = keys_.get();
   }
 
-  Demand& add(const formats::Event& response) {
-    // Another core read these lines last.
+  /// Lasts until `reset`.
+  Bytes add_key(const wire::Message& response) {
+    prefetch_lines_to_write<1>(next_key_, kBytesAhead / 4);  // another core read these lines last
+    const Bytes key = encode_question(response, next_key_);
+    next_key_ += key.size();
+    return key;
+  }
+
+  Demand& add(const formats::Event& response, Bytes key) {
     prefetch_lines_to_write<2>(demands_.data() + demands_.size(), kBytesAhead);
-    prefetch_lines_to_write<1>(next_key_, kBytesAhead / 4);
-    Demand& demand = demands_.emplace_back(response, next_key_);
-    next_key_ += demand.question.bytes().size();
-    return demand;
+    return demands_.emplace_back(response, key);
   }
   void drop_last() { demands_.pop_back(); }
 

@@ -16,17 +16,27 @@ class Duplicates {
   /// Well under the time after which a client asks again.
   static constexpr int64_t kWindowNs = formats::kNanosPerSecond / 20;
 
-  void note_query(const formats::Event& query) { slot_of(exchange_of(query)).fingerprint = 0; }
+  /// Where a response's copy would be.
+  struct Exchange {
+    uint64_t hash = 0;
+    bool was_asked = false;  ///< since the last response there
+  };
 
-  /// `question` is a hash of the response's question.
-  bool is_duplicate(const formats::Event& response, uint64_t question) {
+  /// These two take all messages in order.
+  void note_query(const formats::Event& query) { was_asked_[place_of(hash_of(query))] = true; }
+  Exchange note_response(const formats::Event& response) {
+    if (response.client_port == 0) return {};
+    const uint64_t hash = hash_of(response);
+    return {hash, std::exchange(was_asked_[place_of(hash)], false)};
+  }
+
+  /// Takes the responses in order, at any time after they were noted. `question` is a hash.
+  bool is_duplicate(const formats::Event& response, Exchange exchange, uint64_t question) {
     if (response.client_port == 0) return false;  // two lookups could then look alike
-
-    const uint64_t exchange = exchange_of(response);
-
-    const Slot fresh{(exchange + response.message.bytes().size()) ^ question, response.time_ns};
-    const Slot earlier = std::exchange(slot_of(exchange), fresh);
-    return earlier.fingerprint == fresh.fingerprint &&
+    const Slot fresh{(exchange.hash + response.message.bytes().size()) ^ question,
+                     response.time_ns};
+    const Slot earlier = std::exchange(slots_[place_of(exchange.hash)], fresh);
+    return !exchange.was_asked && earlier.fingerprint == fresh.fingerprint &&
            std::abs(fresh.time_ns - earlier.time_ns) <= kWindowNs;
   }
 
@@ -38,12 +48,13 @@ class Duplicates {
     int64_t time_ns = 0;
   };
 
-  static uint64_t exchange_of(const formats::Event& event) {
+  static uint64_t hash_of(const formats::Event& event) {
     return hash_address(event.client, uint64_t{event.client_port} << 16 | event.message.id());
   }
-  Slot& slot_of(uint64_t exchange) { return slots_[exchange >> (64 - kBits)]; }
+  static size_t place_of(uint64_t hash) { return hash >> (64 - kBits); }
 
   std::array<Slot, size_t{1} << kBits> slots_{};
+  std::array<bool, size_t{1} << kBits> was_asked_{};
 };
 
 }  // namespace dnscachesim::replay

@@ -50,10 +50,21 @@ void Sides::survey(std::span<const Event* const> events) {
 // A router may forward everything to a resolver, and answer it only about local names. A host that
 // asks a resolver more than it answers it is none the less its client.
 void Sides::find_resolvers(std::span<const Event* const> events) {
+  const auto is_evidence = [](const Event& event) {
+    return event.side == Side::kUnknown && recursed_for_another(event);
+  };
+  std::set<formats::Address> servers;
+  for (const Event* event : events) {
+    if (is_evidence(*event)) servers.insert(event->server);
+  }
   std::map<std::pair<formats::Address, formats::Address>, uint64_t> counts;  // by server and client
   for (const Event* event : events) {
-    if (event->side == Side::kUnknown && recursed_for_another(*event))
+    if (!is_evidence(*event)) continue;
+    if (servers.contains(event->client)) {
       ++counts[{event->server, event->client}];
+    } else {
+      resolvers_.insert(event->server);
+    }
   }
   for (const auto& [link, count] : counts) {
     const auto back = counts.find({link.second, link.first});

@@ -21,8 +21,9 @@ class NumberedCache {
   Cache cache;
 
   const Key& key(int number) {
-    key_.assign({*wire::name_from_text("k" + std::to_string(number) + ".test", name_), kType},
-                key_bytes_.data());
+    key_ =
+        Key::encode({*wire::name_from_text("k" + std::to_string(number) + ".test", name_), kType},
+                    key_bytes_.data());
     return key_;
   }
   Handle find(int number) { return cache.find(key(number)); }

@@ -12,7 +12,8 @@ Script& Script::at(uint32_t second, const MessageText& response, formats::Transp
   if (event.message.parse(messages_.emplace_back(encode(response))) != wire::ParseError::kNone) {
     throw std::logic_error("the script has a malformed message");
   }
-  demands_.emplace_back(event, keys_.emplace_back().data()).second = second;
+  const Bytes key = replay::encode_question(event.message, keys_.emplace_back().data());
+  demands_.emplace_back(event, key).second = second;
   return *this;
 }
 

@@ -1,4 +1,4 @@
-// Hand-written traffic for tests of the model.
+// Traffic for tests of the model, spelled out lookup by lookup.
 #pragma once
 
 #include <deque>

@@ -79,10 +79,7 @@ std::unordered_set<std::string> distinct_responses(const fs::path& file) try {
       responses.insert(std::string(2, '\0').append(as_text(event.message.bytes().subspan(2))));
     }
   };
-  replay::Traffic traffic(options);
-  while (!traffic.next().empty()) {
-  }
-  traffic.finish();
+  replay::read_demand(options, {}, [](replay::DemandBatch /*lookups*/) {});
   return responses;
 } catch (const std::runtime_error& error) {
   if (std::string_view(error.what()).find(file.native()) == std::string_view::npos) throw;
@@ -121,7 +118,11 @@ TEST_CASE("every layout writes back every response of the test captures", "[long
 TEST_CASE("every layout writes back every response of the shared captures, where they exist",
           "[long]") {
   const fs::path folder = kSource / ".." / "shared" / "data";
-  if (fs::exists(folder)) CHECK(check_captures_in(folder) > 10'000);
+  if (fs::exists(folder)) {
+    CHECK(check_captures_in(folder) > 10'000);
+  } else {
+    WARN("skipped: there is no " << folder);
+  }
 }
 
 TEST_CASE("every layout writes back a few hundred odd messages") {

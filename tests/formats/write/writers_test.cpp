@@ -56,10 +56,7 @@ class Recording {
         read.back().message = event.message.moved_to(batch_.keep(event.message.bytes()).data());
       }
     };
-    replay::Traffic traffic(options);
-    while (!traffic.next().empty()) {
-    }
-    traffic.finish();
+    replay::read_demand(options, {}, [](replay::DemandBatch /*lookups*/) {});
     return read;
   }
 

@@ -1,16 +1,11 @@
 #include "replay/fleet/projection.h"
 
-#include <cmath>
 #include <vector>
 
 #include "support/catch.h"
 
 namespace dnscachesim::replay {
 namespace {
-
-bool near(double actual, double expected) {
-  return std::abs(actual - expected) <= 1e-9 * std::abs(expected);
-}
 
 // Half full, and resident bytes differ by more than allocated bytes do.
 const Holding kHalfFull{.entries = 100, .room = 200, .from = {9000, 12000}, .to = {4000, 5000}};
@@ -81,10 +76,10 @@ TEST_CASE("reinvestment weighs sites by traffic, whatever their captures' length
   CHECK(fleet.entries.before == 50);
   CHECK(fleet.entries.after == 145);
   CHECK(fleet.room == 180);
-  CHECK(near(fleet.lookups_per_second, 400));
-  CHECK(near(fleet.hit_rate().before, (3 * 0.5 + 0.9) / 4));
-  CHECK(near(fleet.hit_rate().after, (3 * 0.7 + 0.94) / 4));
-  CHECK(near(fleet.fetches_per_second.saved(), 3 * 20 + 4));
+  CHECK(fleet.lookups_per_second == Approx(400));
+  CHECK(fleet.hit_rate().before == Approx((3 * 0.5 + 0.9) / 4));
+  CHECK(fleet.hit_rate().after == Approx((3 * 0.7 + 0.94) / 4));
+  CHECK(fleet.fetches_per_second.saved() == Approx(3 * 20 + 4));
 }
 
 }  // namespace

@@ -214,6 +214,21 @@ TEST_CASE("a response that is recorded twice is one lookup") {
             .lookups == 2);
 }
 
+TEST_CASE("duplicates are found at any place in a batch, and do not count towards a limit") {
+  const int singles = GENERATE(0, 1);  // shifts the pairs
+  Scene scene;
+  for (int id = 0; id < 600; ++id) {
+    scene.exchange(kClient, kServer, id);
+    if (id >= singles) scene.answer(kClient, kServer, id);
+  }
+  CHECK(scene.replay().lookups == 600);
+  const Replayed limited = scene.replay({.limit = 300});
+  CHECK(limited.ids.size() == 300);
+  CHECK(limited.ids.back() == 299);
+  CHECK(limited.queries == 300);
+  CHECK(limited.skipped[Skip::kDuplicate] == 299U - singles);
+}
+
 TEST_CASE("updates, transfers and responses with no question are counted and left out") {
   const Replayed replayed = replay_file(dnstap_frame({dns({.flags = 0xA800})}) +
                                         dnstap_frame({dns({.type = wire::type::kAxfr})}) +

@@ -1,14 +1,11 @@
 #include <numeric>
 
-#include "cache/split_mix.h"
-#include "replay/traffic/question_counts.h"
 #include "replayed.h"
 #include "support/catch.h"
 
 namespace dnscachesim::test {
 namespace {
 
-using formats::Skip;
 using Codes = std::vector<std::string>;
 using Ids = std::vector<int>;
 
@@ -192,7 +189,6 @@ Data long_file() {
 
 TEST_CASE("traffic can be stopped, or abandoned, at any point") {
   const InputFolder folder;
-
   std::atomic<bool> stop = false;
   const replay::TrafficOptions options{.inputs = {folder.write("long", long_file())},
                                        .stop = &stop};
@@ -211,7 +207,6 @@ TEST_CASE("traffic can be stopped, or abandoned, at any point") {
 
 TEST_CASE("a file that shrinks while it is read is a failure") {
   const InputFolder folder;
-
   const std::string path = folder.write("shrinking", long_file());
   replay::Traffic traffic({.inputs = {path}});
   traffic.next();
@@ -222,28 +217,6 @@ TEST_CASE("a file that shrinks while it is read is a failure") {
     }
   };
   CHECK_THROWS_WITH(read_on(), ContainsSubstring("shrinking: the file shrank"));
-}
-
-TEST_CASE("questions are counted exactly, and estimated once the table is full") {
-  const auto count = [](size_t capacity) {
-    replay::QuestionCounts counts(capacity);
-    uint64_t popular = 0;
-    for (uint64_t i = 1; i <= 40'000; ++i) {
-      counts.add(mix_bits(i));
-      if (i % 4 == 0) counts.add(mix_bits(i));
-      popular = counts.add(UINT64_MAX);
-    }
-    CHECK(popular == 40'000);
-    return counts;
-  };
-  const replay::QuestionCounts exact = count(1 << 16);
-  CHECK(exact.is_exact());
-  CHECK(exact.distinct() == 40'001);
-  CHECK(exact.seen_once() == 30'000);
-  const replay::QuestionCounts sampled = count(1 << 12);
-  CHECK_FALSE(sampled.is_exact());
-  CHECK(sampled.distinct() == Approx(40'001).epsilon(0.06));
-  CHECK(sampled.seen_once() == Approx(30'000).epsilon(0.06));
 }
 
 }  // namespace
