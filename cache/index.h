@@ -80,18 +80,20 @@ class Index {
   const Pages& pages() const { return buckets_.pages(); }
 
   void prefetch(KeyHash hash) const { prefetch_line(&buckets_[home_of(hash)]); }
-  /// With the next bucket, which holds what a full one could not.
-  void prefetch_for_likely(KeyHash hash) const { prefetch_lines<2>(&buckets_[home_of(hash)]); }
+  /// With the second bucket, which holds what a full one could not.
+  void prefetch_for_likely(KeyHash hash) const {
+    prefetch(hash);
+    prefetch_line(&buckets_[second_of(hash)]);
+  }
 
-  /// The two after those, since a search for an absent key goes on until a bucket was never passed.
+  /// The third, since a search for an absent key goes on until a bucket was never passed.
   void prefetch_for_insert(KeyHash hash) const {
-    prefetch_lines<2>(&buckets_[home_of(hash)], 2 * sizeof(Bucket));
+    prefetch_line(&buckets_[second_of(hash)], sizeof(Bucket));
   }
 
   template <typename Predicate>
   Handle find(KeyHash hash, Predicate is_wanted) const {
-    size_t at = home_of(hash);
-    for (size_t left = buckets_.size(); left > 0; --left, at = after(at)) {
+    for (size_t at = home_of(hash), hop = 0; hop <= buckets_.size(); at = after(at, hash, hop++)) {
       const Bucket& bucket = buckets_[at];
       for (unsigned slots = bucket.slots_with(tag_of(hash)); slots != 0; slots &= slots - 1) {
         const Handle handle = bucket.handles[std::countr_zero(slots)];
@@ -108,7 +110,8 @@ class Index {
     const size_t home = home_of(hash);
     const size_t is_further =
         size_t{buckets_[home].slots_with(tag) == 0} & size_t{buckets_[home].was_passed_by(tag)};
-    const Bucket& bucket = buckets_[std::min(home + is_further, buckets_.size() - 1)];
+    const Bucket& bucket =
+        buckets_[std::min(home + is_further * first_hop_of(tag), buckets_.size() - 1)];
     const unsigned slots = bucket.slots_with(tag);
     return bucket.handles[std::countr_zero(slots | 1U << (Bucket::kSlots - 1))] *
            Handle{slots != 0};
@@ -116,7 +119,7 @@ class Index {
 
   /// The index must hold fewer than `capacity` handles.
   void insert(KeyHash hash, Handle handle) {
-    for (size_t at = home_of(hash);; at = after(at)) {
+    for (size_t at = home_of(hash), hop = 0;; at = after(at, hash, hop++)) {
       Bucket& bucket = buckets_[at];
       if (const unsigned slots = bucket.slots_with(Bucket::kEmpty); slots != 0) {
         bucket.tags[std::countr_zero(slots)] = tag_of(hash);
@@ -149,7 +152,7 @@ class Index {
   // Adds `passing` to the counts of the buckets on the way.
   std::pair<Bucket*, int> place_of(KeyHash hash, Handle handle, int passing) {
     const uint8_t tag = tag_of(hash);
-    for (size_t at = home_of(hash), left = buckets_.size(); left > 0; --left, at = after(at)) {
+    for (size_t at = home_of(hash), hop = 0; hop <= buckets_.size(); at = after(at, hash, hop++)) {
       Bucket& bucket = buckets_[at];
       for (unsigned slots = bucket.slots_with(tag); slots != 0; slots &= slots - 1) {
         if (bucket.handles[std::countr_zero(slots)] == handle)
@@ -164,7 +167,17 @@ class Index {
   }
 
   size_t home_of(KeyHash hash) const { return scale_to(secret_half(hash), buckets_.size()); }
-  size_t after(size_t at) const { return at + 1 == buckets_.size() ? 0 : at + 1; }
+
+  // A full bucket's overflow is spread over eight others, and goes on from there in steps of one.
+  // With steps of one alone, full buckets form runs, and searches under churn are twice as long.
+  static size_t first_hop_of(uint8_t tag) { return tag % 8 * 2 + 1; }
+  size_t second_of(KeyHash hash) const {
+    return std::min(home_of(hash) + first_hop_of(tag_of(hash)), buckets_.size() - 1);
+  }
+  size_t after(size_t at, KeyHash hash, size_t hop) const {
+    if (hop == 0) return second_of(hash);
+    return at + 1 == buckets_.size() ? 0 : at + 1;
+  }
 
   PageArray<Bucket> buckets_;
 };

@@ -70,12 +70,14 @@ TEST_CASE("SIMD and portable tag matching agree") {
 
 TEST_CASE("a full index finds what it holds under churn, even if all hashes are alike") {
   const uint64_t spread = GENERATE(0ULL, ~0ULL);
-  const auto hash_of = [&](Handle handle) { return mix_bits(handle) & spread; };
-  Index index(200);
+  const uint64_t end = GENERATE(0ULL, ~0ULL);  // of the table, where alike hashes meet
+  const auto hash_of = [&](Handle handle) { return (mix_bits(handle) & spread) ^ end; };
+  const uint64_t capacity = GENERATE(10, 30, 200);
+  Index index(capacity);
   std::set<Handle> held;
   SplitMix numbers(3);
   for (int i = 0; i < 10'000; ++i) {
-    const auto handle = static_cast<Handle>(1 + numbers.below(450));
+    const auto handle = static_cast<Handle>(1 + numbers.below(capacity * 9 / 4));
     const bool found =
         index.find(hash_of(handle), [&](Handle other) { return other == handle; }) != kNoHandle;
     if (found != held.contains(handle)) FAIL("operation " << i);
@@ -85,7 +87,7 @@ TEST_CASE("a full index finds what it holds under churn, even if all hashes are 
       index.insert(hash_of(handle), *held.insert(handle).first);
     }
   }
-  CHECK(held.size() > 150);
+  CHECK(held.size() > capacity / 2);
 }
 
 TEST_CASE("the hash table behaves as a map") {
