@@ -27,13 +27,19 @@ cache::KeyHash hash_of_rrset(const Demand& demand, wire::Name owner, uint16_t ty
 }  // namespace
 
 std::span<Outline> Outlines::draw(std::span<Demand> demands, wire::AnswerReader& reader) {
+  constexpr size_t kAhead = 3;
   outlines_.clear();
   outlines_.reserve(demands.size());
   starts_.clear();
   rrsets_.clear();
   rrset_by_record_.clear();
+  outlined_.clear();
   for (Demand& demand : demands) {
-    if (is_sole_rrset(demand.event.message)) continue;
+    if (!is_sole_rrset(demand.event.message)) outlined_.push_back(&demand);
+  }
+  for (size_t i = 0; i < outlined_.size(); ++i) {
+    if (i + kAhead < outlined_.size()) outlined_[i + kAhead]->prefetch_response();
+    Demand& demand = *outlined_[i];
     add(demand, reader);
     demand.has_outline = true;
     demand.outline = &outlines_.back();

@@ -33,12 +33,21 @@ struct Outline {
   size_t rrset_of(size_t record) const { return rrsets.size() == 1 ? 0 : rrset_by_record[record]; }
 };
 
+/// A hint for a walk through a batch, whose outlines lie in order, as do their parts.
+inline void prefetch_what_follows(const Outline& outline) {
+  prefetch_line(&outline, 6 * sizeof(Outline));
+  prefetch_lines<2>(outline.rrsets.data(), 2 * kCacheLine);
+  prefetch_line(outline.rrset_by_record.data(), kCacheLine);
+}
+
 /// The outlines of one batch of demands.
 class Outlines {
  public:
   /// Gives an outline, with TTLs as seen, to each demand that needs one. Earlier ones are dropped.
   /// The result is in the demands' order.
   std::span<Outline> draw(std::span<Demand> demands, wire::AnswerReader& reader);
+  /// Of all the outlines, in order.
+  std::span<const Rrset> rrsets() const { return rrsets_; }
 
  private:
   // In `rrsets_` and `rrset_by_record_`.
@@ -50,6 +59,7 @@ class Outlines {
   void add(const Demand& demand, wire::AnswerReader& reader);
   size_t join_rrset(const Demand& demand, std::span<const wire::Record> records, size_t index);
 
+  std::vector<Demand*> outlined_;  // listed first, so that their responses can be prefetched
   std::vector<Outline> outlines_;
   std::vector<Place> starts_;  // of each outline
   std::vector<Rrset> rrsets_;

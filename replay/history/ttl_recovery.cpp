@@ -3,8 +3,8 @@
 namespace dnscachesim::replay {
 
 [[gnu::flatten]] void TtlRecovery::recover(std::span<Demand> demands, Outlines& outlines) {
-  constexpr size_t kOutlinesAhead = 4;
   const std::span<Outline> drawn = outlines.draw(demands, reader_);
+  for (const Rrset& rrset : outlines.rrsets()) history_.prefetch(rrset.hash);
   size_t next = 0;
   for (Demand& demand : demands) {
     if (!demand.has_outline) {
@@ -12,9 +12,6 @@ namespace dnscachesim::replay {
       demand.zone_lifetime =
           std::min(recover(demand, demand.question.hash(), seen_ttl), kLongestTtl);
       continue;
-    }
-    if (next + kOutlinesAhead < drawn.size()) {
-      for (const Rrset& rrset : drawn[next + kOutlinesAhead].rrsets) history_.prefetch(rrset.hash);
     }
     recover_outline(demand, drawn[next++]);
   }

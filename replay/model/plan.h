@@ -26,9 +26,7 @@ class Plan {
   void prefetch_answer(size_t step) const {
     const Demand& wanted = demand(step);
     prefetch_line(&wanted.outline);
-    const Bytes message = wanted.event.message.bytes();
-    for (size_t at = 0; at < message.size() + kCacheLine / 2; at += 2 * kCacheLine)
-      prefetch_lines<2>(message.data(), wire::kHeaderSize + at);
+    wanted.prefetch_response();
   }
 
  private:

@@ -39,7 +39,7 @@ void Planner::prefetch(DemandBatch demands, size_t current) const {
   if (current + kAhead >= demands.size()) return;
   const Demand& coming = demands[current + kAhead];
   prefetch_line(coming.question.bytes().data(), kCacheLine);
-  if (coming.has_outline) prefetch_line(coming.outline);
+  prefetch_line(&coming, coming.has_outline ? kCacheLine : 0);  // where `outline` is
   if (measuring_layout_ || needs_notes_) prefetch_lines<3>(coming.event.message.bytes().data());
 }
 
@@ -85,6 +85,7 @@ void Planner::describe_whole(const Demand& demand, Step& step) {
   step.looks_new = demand.looks_new;
   if (!demand.has_outline) return;
   const Outline& outline = *demand.outline;
+  prefetch_what_follows(outline);
   step.is_truncated = demand.event.message.has_flag(wire::flag::kTruncated);
   step.is_negative = outline.is_negative;
   step.is_failure = outline.kind == AnswerKind::kFailure;

@@ -28,6 +28,12 @@ struct alignas(kCacheLine) Demand {
         came_over_udp(response.transport == formats::Transport::kUdp),
         event(response) {}
 
+  void prefetch_response() const {
+    const Bytes message = event.message.bytes();
+    for (size_t at = 0; at < message.size() + kCacheLine / 2; at += 2 * kCacheLine)
+      prefetch_lines<2>(message.data(), wire::kHeaderSize + at);
+  }
+
   [[no_unique_address]] cache::Key question;  ///< of the name, type and class alone
   bool has_plain_key;                         ///< there is no CD bit or client subnet
   bool came_over_udp;
