@@ -166,8 +166,11 @@ class Pipes(InputTest):
         self.write("odd", capture(range(1, 100, 2)))
         self.write("even", capture(range(0, 100, 2)))
         os.mkfifo(self.folder / "pipe")
-        with subprocess.Popen("cat odd > pipe", shell=True, cwd=self.folder):
-            merged = self.output("inspect", "pipe", "even", "--dump")
+        with subprocess.Popen("exec cat odd > pipe", shell=True, cwd=self.folder) as writer:
+            try:
+                merged = self.output("inspect", "pipe", "even", "--dump")
+            finally:
+                writer.kill()  # It waits for ever if the pipe was never opened.
         self.write("whole", capture(range(100)))
         self.assertEqual(merged, self.output("inspect", "whole", "--dump"))
 

@@ -105,7 +105,7 @@ class Files(ProgramTest):
         reader.start()
         printed = self.output("replay", "in.pcap", "--export", pipe, "--export", "csv:/dev/null",
                               "--export", "json:/dev/stdout")
-        reader.join()
+        reader.join(timeout=60)
         self.assertEqual(received, [printed])
         self.assertTrue(pipe.is_fifo())
 
