@@ -58,6 +58,7 @@ function(dnscachesim_layer name)
   target_include_directories(dnscachesim_${name} PUBLIC $<BUILD_INTERFACE:${view}>)
 endfunction()
 
+add_subdirectory(cache/base)
 add_subdirectory(cache/wire)
 add_subdirectory(cache)
 add_subdirectory(formats)
@@ -66,7 +67,7 @@ add_subdirectory(cli)
 
 # The layers that handle every packet are too slow to test and fuzz without any optimisation.
 if(DNSCACHESIM_FUZZ)
-  foreach(layer wire cache formats replay)
+  foreach(layer base wire cache formats replay)
     target_compile_options(dnscachesim_${layer} PRIVATE -O1)
   endforeach()
 endif()

@@ -138,7 +138,7 @@ bool Cache::evict_one() {
   if (size() == 0) return false;
   const Victim victim = policy_->evict();
   if (victim.entry == kNoHandle) return false;
-  if (victim.next != kNoHandle) index_.prefetch_for_likely(entries_.hash(victim.next));
+  if (victim.next != kNoHandle) index_.preload_for_likely(entries_.hash(victim.next));
   discard(victim.entry, victim.hash);
   ++evictions_;
   return true;
@@ -196,7 +196,7 @@ void Cache::remove_expired(uint32_t second) {
   };
   for_each([&](Handle entry) {
     const KeyHash hash = entries_.hash(entry);
-    index_.prefetch(hash);
+    index_.preload(hash);
     exchange_oldest({hash, entry});
   });
   for (size_t i = 0; i < waiting.size(); ++i) exchange_oldest({});

@@ -29,29 +29,29 @@ class Cache {
 
   /// A lookup waits for memory three times over. Calling these in turn on a few probes, some
   /// lookups apart, hides those waits.
-  void prefetch_buckets(std::span<const Probe> probes) const {
-    for (const Probe& probe : probes) index_.prefetch_for_likely(probe.hash);
+  void preload_buckets(std::span<const Probe> probes) const {
+    for (const Probe& probe : probes) index_.preload_for_likely(probe.hash);
   }
-  void prefetch_entries(std::span<Probe> probes) const {
+  void preload_entries(std::span<Probe> probes) const {
     for (Probe& probe : probes) {
       probe.entry = index_.likely(probe.hash);
       probe.evacuations = entries_.arena_.evacuations();
     }
-    for (const Probe& probe : probes) entries_.prefetch(probe.entry);
+    for (const Probe& probe : probes) entries_.preload(probe.entry);
   }
-  void prefetch_for_policy(std::span<Probe> probes) const {
+  void preload_for_policy(std::span<Probe> probes) const {
     for (Probe& probe : probes) {
       if (!is_current(probe)) probe.entry = kNoHandle;
     }
-    policy_->prefetch(probes);
+    policy_->preload(probes);
   }
 
-  /// After `prefetch_entries`: the expiry of the entry that a probe has found, or 0.
+  /// After `preload_entries`: the expiry of the entry that a probe has found, or 0.
   uint32_t likely_expiry(const Probe& probe) const {
     return header(probe.evacuations == entries_.arena_.evacuations() ? probe.entry : kNoHandle)
         .expiry;
   }
-  void prefetch_for_miss(KeyHash hash) const { index_.prefetch_for_insert(hash); }
+  void preload_for_miss(KeyHash hash) const { index_.preload_for_insert(hash); }
 
   /// Finds expired entries too, and tells the policy nothing.
   Handle find(const Key& key) const {

@@ -62,9 +62,9 @@ class Entries {
   uint64_t room() const { return room_; }
 
   /// Fetches the header, the node and the start of the body. `entry` may be none.
-  void prefetch(Handle entry) const {
-    prefetch_line(arena_.address(entry));
-    prefetch_line(arena_.address(entry) + 44);
+  void preload(Handle entry) const {
+    preload_line(arena_.address(entry));
+    preload_line(arena_.address(entry) + 44);
   }
 
  private:

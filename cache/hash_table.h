@@ -2,10 +2,10 @@
 
 #include <algorithm>
 
+#include "cache/base/preload.h"
+#include "cache/base/split_mix.h"
 #include "cache/key.h"
 #include "cache/memory/pages.h"
-#include "cache/split_mix.h"
-#include "cache/wire/prefetch.h"
 
 namespace dnscachesim::cache {
 
@@ -16,8 +16,8 @@ class HashTable {
  public:
   size_t size() const { return size_; }
 
-  void prefetch(KeyHash hash) const {
-    prefetch_lines<2>(slots_.pages().data(), home_of(hash) * sizeof(Slot));
+  void preload(KeyHash hash) const {
+    preload_lines<2>(slots_.pages().data(), home_of(hash) * sizeof(Slot));
   }
 
   Value* find(KeyHash hash) const {

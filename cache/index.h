@@ -11,9 +11,9 @@
 #include <arm_neon.h>
 #endif
 
+#include "cache/base/split_mix.h"
 #include "cache/key.h"
 #include "cache/memory/arena.h"
-#include "cache/split_mix.h"
 
 namespace dnscachesim::cache {
 
@@ -79,16 +79,16 @@ class Index {
   uint64_t capacity() const { return buckets_.size() * kHandlesPerBucket; }
   const Pages& pages() const { return buckets_.pages(); }
 
-  void prefetch(KeyHash hash) const { prefetch_line(&buckets_[home_of(hash)]); }
+  void preload(KeyHash hash) const { preload_line(&buckets_[home_of(hash)]); }
   /// With the second bucket, which holds what a full one could not.
-  void prefetch_for_likely(KeyHash hash) const {
-    prefetch(hash);
-    prefetch_line(&buckets_[second_of(hash)]);
+  void preload_for_likely(KeyHash hash) const {
+    preload(hash);
+    preload_line(&buckets_[second_of(hash)]);
   }
 
   /// The third, since a search for an absent key goes on until a bucket was never passed.
-  void prefetch_for_insert(KeyHash hash) const {
-    prefetch_line(&buckets_[second_of(hash)], sizeof(Bucket));
+  void preload_for_insert(KeyHash hash) const {
+    preload_line(&buckets_[second_of(hash)], sizeof(Bucket));
   }
 
   template <typename Predicate>

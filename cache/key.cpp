@@ -1,6 +1,6 @@
 #include "cache/key.h"
 
-#include "cache/wire/secret.h"
+#include "cache/base/secret.h"
 
 #define XXH_INLINE_ALL
 #include <xxhash.h>

@@ -3,7 +3,7 @@
 #include <span>
 #include <string>
 
-#include "cli/errors.h"
+#include "cli/base/errors.h"
 
 namespace dnscachesim::cli {
 

@@ -9,8 +9,8 @@
 #include <string>
 #include <vector>
 
+#include "cache/base/preload.h"
 #include "cache/wire/message.h"
-#include "cache/wire/prefetch.h"
 
 namespace dnscachesim::formats {
 
@@ -109,7 +109,7 @@ class Batch {
   /// x86-64 takes as long as decoding a packet; a copy that the compiler cannot see into does not.
   Event& add() {
     Event& event = events.emplace_back(kBlank);
-    prefetch_lines_to_write<2>(&event, 16 * sizeof(Event));  // another core may have had them last
+    preload_lines_to_write<2>(&event, 16 * sizeof(Event));  // another core may have had them last
     return event;
   }
 

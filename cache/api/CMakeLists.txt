@@ -8,10 +8,11 @@ write_basic_package_version_file(${version_file} COMPATIBILITY SameMajorVersion)
 
 set_target_properties(dnscachesim_cache PROPERTIES EXPORT_NAME cache)
 set_target_properties(dnscachesim_wire PROPERTIES EXPORT_NAME internal_wire)
+set_target_properties(dnscachesim_base PROPERTIES EXPORT_NAME internal_base)
 target_compile_features(dnscachesim_cache PUBLIC cxx_std_20)
 
 install(
-  TARGETS dnscachesim_cache dnscachesim_wire
+  TARGETS dnscachesim_cache dnscachesim_wire dnscachesim_base
   EXPORT dnscachesim-targets
   ARCHIVE COMPONENT library
   INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})

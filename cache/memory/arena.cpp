@@ -62,7 +62,7 @@ void Arena::unlink_free(Handle block) {
   const FreeBlock& free = as_free(block);
   if (Handle& first = free_lists_[free.size_class]; first == block) {
     first = free.next;
-    prefetch_lines<2>(address(first));
+    preload_lines<2>(address(first));
   } else {
     as_free(free.previous).next = free.next;
     if (free.next != kNoHandle) as_free(free.next).previous = free.previous;
@@ -78,7 +78,7 @@ Handle Arena::cut(uint32_t size) {
   }
   const uint32_t offset = std::exchange(segments_[open_].used, segments_[open_].used + size);
   const auto block = static_cast<Handle>(open_ << kOffsetBits | offset / kUnit);
-  prefetch_lines<2>(address(block), 8 * kCacheLine);
+  preload_lines<2>(address(block), 8 * kCacheLine);
   return block;
 }
 

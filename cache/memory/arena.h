@@ -9,8 +9,8 @@
 #include <functional>
 #include <vector>
 
+#include "cache/base/preload.h"
 #include "cache/memory/pages.h"
-#include "cache/wire/prefetch.h"
 
 namespace dnscachesim::cache {
 
@@ -42,7 +42,7 @@ class Arena {
   Handle allocate(SizeClass size_class);
   void release(Handle block);
 
-  /// `kNoHandle` has one too, a live block of zeroes, so that prefetching needs no branch.
+  /// `kNoHandle` has one too, a live block of zeroes, so that preloading needs no branch.
   uint8_t* address(Handle block) const {
     return reinterpret_cast<uint8_t*>(origins_[block >> kOffsetBits] +
                                       block * kUnit);  // NOLINT(performance-no-int-to-ptr)
@@ -101,7 +101,7 @@ class Arena {
     for (uint32_t offset = 0; offset < segments_[segment].used;) {
       const auto block = static_cast<Handle>(segment << kOffsetBits | offset / kUnit);
       const bool is_free = class_of(block) == kFreeMark;
-      prefetch_lines<3>(address(block), 2048);
+      preload_lines<3>(address(block), 2048);
       offset += size_of(is_free ? as_free(block).size_class : class_of(block));
       visit(block, is_free);
     }

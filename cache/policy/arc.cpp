@@ -47,9 +47,9 @@ class Arc final : public MultiQueuePolicy {
 
   void touch(Handle entry, KeyHash /*hash*/) override { move_to(kFrequent, entry); }
 
-  void prefetch(std::span<const Probe> probes) const override {
-    prefetch_neighbours(entries(), probes);
-    for (const Ghosts& ghosts : ghosts_) ghosts.prefetch(probes);
+  void preload(std::span<const Probe> probes) const override {
+    preload_neighbours(entries(), probes);
+    for (const Ghosts& ghosts : ghosts_) ghosts.preload(probes);
   }
   uint64_t allocated_bytes() const override {
     return ghosts_[kRecent].allocated_bytes() + ghosts_[kFrequent].allocated_bytes();

@@ -3,10 +3,10 @@
 #include <algorithm>
 #include <array>
 
+#include "cache/base/preload.h"
+#include "cache/base/split_mix.h"
 #include "cache/key.h"
 #include "cache/memory/pages.h"
-#include "cache/split_mix.h"
-#include "cache/wire/prefetch.h"
 
 namespace dnscachesim::cache {
 
@@ -42,7 +42,7 @@ class FrequencySketch {
     return static_cast<unsigned>(least);
   }
 
-  void prefetch(KeyHash hash) const { prefetch_line(&line_of(hash)); }
+  void preload(KeyHash hash) const { preload_line(&line_of(hash)); }
   const Pages& pages() const { return lines_.pages(); }
 
  private:

@@ -12,9 +12,9 @@ void Ghosts::push(KeyHash hash, uint32_t charge, uint32_t expiry) {
 }
 
 void Ghosts::trim_to(uint64_t limit) {
-  constexpr size_t kPrefetchDistance = 8;
+  constexpr size_t kPreloadDistance = 8;
   while (charge_ > limit) {
-    if (used_ > kPrefetchDistance) index_.prefetch(ring_[place(kPrefetchDistance)].hash);
+    if (used_ > kPreloadDistance) index_.preload(ring_[place(kPreloadDistance)].hash);
     if (ring_[oldest_].charge != 0) erase(place(0));
     oldest_ = place(1);
     --used_;

@@ -19,9 +19,9 @@ class Ghosts {
   bool take(KeyHash hash, uint32_t now);
 
   /// For the keys that have no entry.
-  void prefetch(std::span<const Probe> probes) const {
+  void preload(std::span<const Probe> probes) const {
     for (const Probe& probe : probes)
-      index_.prefetch(probe.hash * KeyHash{probe.entry == kNoHandle});
+      index_.preload(probe.hash * KeyHash{probe.entry == kNoHandle});
   }
   uint64_t allocated_bytes() const { return ring_.pages().size() + index_.pages().size(); }
   uint64_t resident_bytes() const { return ring_.pages().resident() + index_.pages().resident(); }

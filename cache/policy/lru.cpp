@@ -11,8 +11,8 @@ class Lru final : public SingleQueuePolicy {
   void touch(Handle entry, KeyHash /*hash*/) override { queue().renew(entry); }
   Victim evict() override { return evict_oldest(); }
 
-  void prefetch(std::span<const Probe> probes) const override {
-    prefetch_neighbours(entries(), probes);
+  void preload(std::span<const Probe> probes) const override {
+    preload_neighbours(entries(), probes);
   }
 };
 

@@ -23,7 +23,7 @@ struct Probe {
 struct Victim {
   Handle entry = kNoHandle;  ///< none: the policy would rather turn the new entry away
   KeyHash hash = 0;
-  Handle next = kNoHandle;  ///< a hint: an entry that has been prefetched and is likely to go next
+  Handle next = kNoHandle;  ///< a hint: an entry that has been preloaded and is likely to go next
 };
 
 /// For a new key the cache calls `expect`, then `evict` until there is room, then `insert`.
@@ -51,7 +51,7 @@ class Policy {
 
   /// A hint that each entry will soon be touched or, where it is none, that its key will be
   /// expected.
-  virtual void prefetch(std::span<const Probe> /*probes*/) const {}
+  virtual void preload(std::span<const Probe> /*probes*/) const {}
 
   /// Of the policy's own tables, such as ghosts and sketches.
   virtual uint64_t allocated_bytes() const { return 0; }

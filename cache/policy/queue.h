@@ -11,11 +11,11 @@ struct [[gnu::packed, gnu::may_alias]] Links {
 };
 
 /// Fetches what moving these entries, which may be none, within or between queues writes to.
-inline void prefetch_neighbours(const Entries& entries, std::span<const Probe> moving) {
+inline void preload_neighbours(const Entries& entries, std::span<const Probe> moving) {
   for (const Probe& probe : moving) {
     const Links around = entries.node<Links>(probe.entry);
-    prefetch_line(&entries.node<Links>(around.newer));
-    prefetch_line(&entries.node<Links>(around.older));
+    preload_line(&entries.node<Links>(around.newer));
+    preload_line(&entries.node<Links>(around.older));
   }
 }
 
@@ -43,7 +43,7 @@ class Queue {
     const Handle entry = oldest_;
     remove(entry);
     // The next victim was fetched by the last call, and names the one after.
-    entries_.prefetch(newer_than(oldest_));
+    entries_.preload(newer_than(oldest_));
     return entry;
   }
 

@@ -27,8 +27,8 @@ class Random final : public Policy {
     const Handle entry = members_[numbers_.below(count_)];
     // A full cache keeps its size, so the coming draws are known and their victims can be fetched.
     SplitMix coming = numbers_;
-    entries().prefetch(members_[coming.below(count_)]);
-    prefetch_line(&members_[coming.below(count_)]);
+    entries().preload(members_[coming.below(count_)]);
+    preload_line(&members_[coming.below(count_)]);
     remove(entry);
     return victim(entry);
   }

@@ -42,7 +42,7 @@ class S3Fifo final : public MultiQueuePolicy {
     }
   }
 
-  void prefetch(std::span<const Probe> probes) const override { ghosts_.prefetch(probes); }
+  void preload(std::span<const Probe> probes) const override { ghosts_.preload(probes); }
   uint64_t allocated_bytes() const override { return ghosts_.allocated_bytes(); }
   uint64_t resident_bytes() const override { return ghosts_.resident_bytes(); }
 

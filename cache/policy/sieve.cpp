@@ -20,7 +20,7 @@ class Sieve final : public SingleQueuePolicy {
     }
     const Handle entry = hand_;
     remove(entry);
-    if (hand_ != kNoHandle) entries().prefetch(hand_);
+    if (hand_ != kNoHandle) entries().preload(hand_);
     return victim(entry);
   }
 

@@ -42,9 +42,9 @@ class TinyLfu final : public MultiQueuePolicy {
     while (charge_of(kProtected) > protected_room()) push(kProbation, pop(kProtected));
   }
 
-  void prefetch(std::span<const Probe> probes) const override {
-    prefetch_neighbours(entries(), probes);
-    for (const Probe& probe : probes) sketch_.prefetch(probe.hash);
+  void preload(std::span<const Probe> probes) const override {
+    preload_neighbours(entries(), probes);
+    for (const Probe& probe : probes) sketch_.preload(probe.hash);
   }
   uint64_t allocated_bytes() const override { return sketch_.pages().size(); }
   uint64_t resident_bytes() const override { return sketch_.pages().resident(); }

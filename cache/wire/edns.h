@@ -4,7 +4,7 @@
 #include <array>
 #include <optional>
 
-#include "cache/wire/bytes.h"
+#include "cache/base/bytes.h"
 
 namespace dnscachesim::wire {
 

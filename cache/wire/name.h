@@ -6,7 +6,7 @@
 #include <string>
 #include <string_view>
 
-#include "cache/wire/bytes.h"
+#include "cache/base/bytes.h"
 
 namespace dnscachesim::wire {
 

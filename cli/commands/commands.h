@@ -1,6 +1,6 @@
 #pragma once
 
-#include "cli/command.h"
+#include "cli/commands/common/command.h"
 
 namespace dnscachesim::cli {
 

@@ -3,8 +3,8 @@
 
 #include <algorithm>
 
+#include "cli/base/text.h"
 #include "cli/help/help.h"
-#include "cli/text.h"
 
 namespace dnscachesim::cli {
 namespace {

@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <utility>
 
-#include "cli/text.h"
+#include "cli/base/text.h"
 
 namespace dnscachesim::cli {
 namespace {

@@ -4,8 +4,8 @@
 
 #include <algorithm>
 
+#include "cli/base/text.h"
 #include "cli/commands/commands.h"
-#include "cli/text.h"
 
 namespace dnscachesim::cli {
 

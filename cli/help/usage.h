@@ -1,7 +1,7 @@
 // What the help, the manual page and the completions say about the program and its commands.
 #pragma once
 
-#include "cli/command.h"
+#include "cli/commands/common/command.h"
 
 namespace dnscachesim::cli {
 

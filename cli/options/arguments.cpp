@@ -4,7 +4,7 @@
 
 #include <CLI/CLI.hpp>
 
-#include "cli/errors.h"
+#include "cli/base/errors.h"
 #include "cli/options/suggest.h"
 
 namespace dnscachesim::cli {

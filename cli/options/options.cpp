@@ -4,7 +4,7 @@
 
 #include <algorithm>
 
-#include "cli/errors.h"
+#include "cli/base/errors.h"
 
 namespace dnscachesim::cli {
 namespace {

@@ -9,8 +9,8 @@
 #include <optional>
 #include <span>
 
-#include "cli/errors.h"
-#include "cli/text.h"
+#include "cli/base/errors.h"
+#include "cli/base/text.h"
 
 namespace dnscachesim::cli {
 namespace {

@@ -2,9 +2,9 @@
 
 #include <chrono>
 
-#include "cli/errors.h"
+#include "cli/base/errors.h"
+#include "cli/base/text.h"
 #include "cli/options/parse.h"
-#include "cli/text.h"
 
 namespace dnscachesim::cli {
 namespace {

@@ -2,7 +2,7 @@
 
 #include <string_view>
 
-#include "replay/traffic/traffic.h"
+#include "replay/trace/traffic.h"
 
 namespace dnscachesim::cli {
 

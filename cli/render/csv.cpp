@@ -1,9 +1,9 @@
 // RFC 4180, with values in base units.
 #include <fmt/format.h>
 
+#include "cli/base/text.h"
 #include "cli/render/render.h"
 #include "cli/report/metrics.h"
-#include "cli/text.h"
 
 namespace dnscachesim::cli {
 namespace {

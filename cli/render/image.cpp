@@ -3,9 +3,9 @@
 
 #include <stdexcept>
 
+#include "cli/base/text.h"
 #include "cli/render/render.h"
 #include "cli/render/svg.h"
-#include "cli/text.h"
 
 namespace dnscachesim::cli {
 namespace {

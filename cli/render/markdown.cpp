@@ -3,9 +3,9 @@
 
 #include <algorithm>
 
+#include "cli/base/text.h"
 #include "cli/render/grid.h"
 #include "cli/render/render.h"
-#include "cli/text.h"
 
 namespace dnscachesim::cli {
 namespace {

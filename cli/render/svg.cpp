@@ -4,9 +4,9 @@
 
 #include <algorithm>
 
+#include "cli/base/text.h"
 #include "cli/render/grid.h"
 #include "cli/render/scale.h"
-#include "cli/text.h"
 
 namespace dnscachesim::cli {
 namespace {

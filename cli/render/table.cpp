@@ -1,10 +1,10 @@
 // The default format: aligned text for a terminal.
 #include <algorithm>
 
+#include "cli/base/text.h"
 #include "cli/render/grid.h"
 #include "cli/render/render.h"
 #include "cli/render/text_chart.h"
-#include "cli/text.h"
 
 namespace dnscachesim::cli {
 namespace {

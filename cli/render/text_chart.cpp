@@ -5,9 +5,9 @@
 #include <algorithm>
 #include <cmath>
 
+#include "cli/base/text.h"
 #include "cli/render/grid.h"
 #include "cli/render/scale.h"
-#include "cli/text.h"
 
 namespace dnscachesim::cli {
 namespace {

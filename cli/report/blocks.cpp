@@ -2,8 +2,8 @@
 
 #include <algorithm>
 
+#include "cli/base/text.h"
 #include "cli/report/metrics.h"
-#include "cli/text.h"
 
 namespace dnscachesim::cli {
 namespace {

@@ -7,7 +7,7 @@
 #include <ctime>
 #include <span>
 
-#include "cli/text.h"
+#include "cli/base/text.h"
 
 namespace dnscachesim::cli {
 namespace {

@@ -6,8 +6,8 @@
 #include <cmath>
 #include <cstdio>
 
+#include "cli/base/text.h"
 #include "cli/report/unit.h"
-#include "cli/text.h"
 
 namespace dnscachesim::cli {
 namespace {

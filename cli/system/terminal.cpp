@@ -9,7 +9,7 @@
 #include <cstdio>
 #include <cstdlib>
 
-#include "cli/text.h"
+#include "cli/base/text.h"
 
 namespace dnscachesim::cli {
 namespace {

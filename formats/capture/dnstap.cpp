@@ -66,7 +66,7 @@ class DnstapReader final : public RecordReader {
     batch.retain(stream().block());  // now, while every event in the batch is whole
     Event& event = batch.add();
     const Bytes record = stream().available().first(kLengthSize + size);
-    prefetch_after(record);
+    preload_after(record);
     DnstapFrame frame;
     if (!frame.decode(record.subspan(kLengthSize), event)) {
       batch.events.pop_back();

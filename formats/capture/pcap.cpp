@@ -67,7 +67,7 @@ class PcapReader final : public RecordReader {
     while (!batch.full() && rest.size() >= header_size) {
       const size_t size = order.load32(&rest[8]);
       if (!is_usual_size(size) || header_size + size > rest.size()) break;
-      prefetch_after(rest.first(header_size + size));
+      preload_after(rest.first(header_size + size));
       const int64_t time_ns =
           to_time_ns(order.load32(rest.data()), order.load32(&rest[4]) * nanoseconds_per_tick);
       link_->read(rest.subspan(header_size, size), order.load32(&rest[12]), time_ns, batch);

@@ -77,7 +77,7 @@ class PcapngReader final : public RecordReader {
     const Bytes block = stream().available().first(size);
     batch.retain(stream().block());
     stream().consume(size);
-    prefetch_after(block);
+    preload_after(block);
     const Bytes body = block.subspan(8, size - kBlockOverhead);
     if (type == kPacketBlock || type == kObsoletePacketBlock) read_packet(type, body, batch);
     if (type == kSimplePacketBlock) read_simple_packet(body, batch);

@@ -3,7 +3,7 @@
 
 #include <protozero/pbf_reader.hpp>
 
-#include "cache/wire/bytes.h"
+#include "cache/base/bytes.h"
 
 namespace dnscachesim::formats::protobuf {
 

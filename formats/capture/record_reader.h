@@ -1,7 +1,7 @@
 // What the readers of pcap, pcapng and dnstap files have in common.
 #pragma once
 
-#include "cache/wire/prefetch.h"
+#include "cache/base/preload.h"
 #include "formats/capture/link.h"
 #include "formats/input/byte_stream.h"
 
@@ -32,9 +32,9 @@ class RecordReader : public Reader {
 
   /// Each record's place depends on the one before, and the processor's own prefetcher stops at the
   /// end of a page. Most records take one round, which leaves little to predict.
-  static void prefetch_after(Bytes record) {
+  static void preload_after(Bytes record) {
     for (size_t at = 0; at < record.size(); at += 4 * kCacheLine)
-      prefetch_lines<4>(record.data(), kPrefetchDistance + at);
+      preload_lines<4>(record.data(), kPreloadDistance + at);
   }
 
   /// Notes the file's first damage, at the current offset. Returns false, to end reading with.
@@ -54,7 +54,7 @@ class RecordReader : public Reader {
   ReadContext& context() { return context_; }
 
  private:
-  static constexpr size_t kPrefetchDistance = 8192;
+  static constexpr size_t kPreloadDistance = 8192;
 
   ByteStream& stream_;
   ReadContext& context_;

@@ -3,7 +3,7 @@
 
 #include <memory>
 
-#include "cache/wire/bytes.h"
+#include "cache/base/bytes.h"
 
 namespace dnscachesim::formats {
 

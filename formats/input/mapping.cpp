@@ -38,7 +38,7 @@ void on_bus_error(int /*signal*/, siginfo_t* info, void* /*context*/) {
   raise(SIGBUS);
 }
 
-// Prefetches skip pages that are not mapped. Linux maps 64 KiB or more for each fault, which takes
+// Preloads skip pages that are not mapped. Linux maps 64 KiB or more for each fault, which takes
 // less time than MAP_POPULATE's visit to every page.
 void fault_in(Bytes bytes) {
   constexpr size_t kFaultAround = size_t{64} << 10;

@@ -4,7 +4,7 @@
 #include <atomic>
 #include <memory>
 
-#include "cache/wire/bytes.h"
+#include "cache/base/bytes.h"
 
 namespace dnscachesim::formats {
 

@@ -3,7 +3,7 @@
 #include <utility>
 #include <vector>
 
-#include "cache/wire/prefetch.h"
+#include "cache/base/preload.h"
 #include "formats/log/text.h"
 
 namespace dnscachesim::formats::log {
@@ -57,11 +57,11 @@ constexpr std::string_view kNoBreakSpace = "\xC2\xA0";
   return plain;
 }
 
-// The processor's own prefetching stops at the end of each page.
-void prefetch_ahead(std::string_view text, size_t size) {
+// The processor's own preloading stops at the end of each page.
+void preload_ahead(std::string_view text, size_t size) {
   constexpr size_t kDistance = 2048;
   const size_t end = std::min(kDistance + size, text.size());
-  for (size_t at = kDistance; at < end; at += kCacheLine) prefetch_line(&text[at]);
+  for (size_t at = kDistance; at < end; at += kCacheLine) preload_line(&text[at]);
 }
 
 }  // namespace
@@ -122,7 +122,7 @@ std::optional<std::string_view> Lines::next_of_any_size() {
       if (text.empty() && !oversized) return std::nullopt;
       size = text.size();
     }
-    prefetch_ahead(text, size);
+    preload_ahead(text, size);
     stream_->consume(std::min(size + 1, text.size()));
     if (!oversized) return text.substr(0, size);
     skipped_.add(Skip::kOversized);

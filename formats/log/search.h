@@ -11,7 +11,7 @@
 #include <emmintrin.h>
 #endif
 
-#include "cache/wire/bytes.h"
+#include "cache/base/bytes.h"
 
 namespace dnscachesim::formats::log {
 

@@ -24,7 +24,7 @@ class TableHeader {
   /// What a time is multiplied by to give seconds, if its column's name has a unit.
   std::optional<double> time_unit() const { return time_unit_; }
   bool has(TableColumn column) const { return position(column) != kAbsent; }
-  /// Past every row's end if there is no such column.
+  /// KeyHistory every row's end if there is no such column.
   size_t position(TableColumn column) const { return positions_[static_cast<size_t>(column)]; }
 
  private:

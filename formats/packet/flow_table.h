@@ -4,7 +4,7 @@
 #include <list>
 #include <unordered_map>
 
-#include "cache/wire/secret.h"
+#include "cache/base/secret.h"
 #include "formats/event.h"
 
 namespace dnscachesim::formats {

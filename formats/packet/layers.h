@@ -1,7 +1,7 @@
 // Link layers and tunnels: every header that can stand in front of an IP packet.
 #pragma once
 
-#include "cache/wire/bytes.h"
+#include "cache/base/bytes.h"
 
 namespace dnscachesim::formats {
 

@@ -19,10 +19,10 @@ struct TcpSegment {
 
 class TcpReassembler {
  public:
-  /// Past these, the direction that has been idle longest is given up.
+  /// KeyHistory these, the direction that has been idle longest is given up.
   static constexpr size_t kMaxBytes = size_t{64} << 20;
   static constexpr size_t kMaxStreams = 65536;
-  /// Past these, a missing segment is no longer waited for.
+  /// KeyHistory these, a missing segment is no longer waited for.
   static constexpr size_t kMaxEarlySegments = 256;
   static constexpr int64_t kGapTimeoutNs = 5 * kNanosPerSecond;
 

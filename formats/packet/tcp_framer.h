@@ -4,7 +4,7 @@
 #include <functional>
 #include <vector>
 
-#include "cache/wire/bytes.h"
+#include "cache/base/bytes.h"
 
 namespace dnscachesim::formats {
 

@@ -4,7 +4,7 @@
 #include <memory>
 #include <string_view>
 
-#include "cache/wire/bytes.h"
+#include "cache/base/bytes.h"
 
 namespace dnscachesim::formats {
 

@@ -7,8 +7,8 @@
 #include <string>
 
 #include "cache/api/dnscachesim/response_cache.h"
-#include "replay/layouts/answer_set.h"
-#include "replay/workload/mix.h"
+#include "replay/studies/layouts/answer_set.h"
+#include "replay/tools/workload/mix.h"
 
 namespace dnscachesim {
 namespace {

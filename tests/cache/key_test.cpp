@@ -2,7 +2,7 @@
 
 #include <set>
 
-#include "cache/split_mix.h"
+#include "cache/base/split_mix.h"
 #include "support/catch.h"
 
 using namespace dnscachesim;

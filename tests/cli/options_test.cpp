@@ -1,6 +1,6 @@
 #include "cli/options/options.h"
 
-#include "cli/errors.h"
+#include "cli/base/errors.h"
 #include "cli/options/arguments.h"
 #include "support/catch.h"
 

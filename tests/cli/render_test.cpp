@@ -2,10 +2,10 @@
 
 #include <set>
 
+#include "cli/base/text.h"
 #include "cli/render/scale.h"
 #include "cli/report/json.h"
 #include "cli/report/metrics.h"
-#include "cli/text.h"
 #include "support/catch.h"
 
 namespace dnscachesim::cli {

@@ -1,5 +1,5 @@
 // The rewriting of any valid message in place.
-#include "replay/convert/anonymizer.h"
+#include "replay/tools/convert/anonymizer.h"
 
 #include "fuzz/checks.h"
 

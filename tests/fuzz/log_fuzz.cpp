@@ -1,7 +1,7 @@
 // Every query log's parser, and the completion of the lookups that it yields.
 #include "formats/log/open_log.h"
 #include "fuzz/checks.h"
-#include "replay/assumed/completion.h"
+#include "replay/trace/assumed/completion.h"
 #include "support/memory_stream.h"
 
 using namespace dnscachesim;

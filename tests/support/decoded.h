@@ -6,7 +6,7 @@
 #include <string>
 #include <vector>
 
-#include "cache/wire/bytes.h"
+#include "cache/base/bytes.h"
 
 namespace dnscachesim::test {
 

@@ -1,8 +1,8 @@
 #include "support/script.h"
 
-#include "replay/history/ttl_recovery.h"
-#include "replay/model/planner.h"
-#include "replay/verifier.h"
+#include "replay/resolver/model/planner.h"
+#include "replay/studies/replay/verifier.h"
+#include "replay/trace/history/ttl_recovery.h"
 
 namespace dnscachesim::test {
 
@@ -17,7 +17,7 @@ Script& Script::at(uint32_t second, const MessageText& response, formats::Transp
   return *this;
 }
 
-replay::DemandBatch Script::demands() const {
+replay::LookupBatch Script::demands() const {
   recovered_ = demands_;
   replay::TtlRecovery(replay::History::kDefaultLimit).recover(recovered_, outlines_);
   return recovered_;
@@ -25,14 +25,14 @@ replay::DemandBatch Script::demands() const {
 
 Played Script::play(const replay::Model& model, const replay::CacheSpec& spec) const {
   replay::TtlRecovery ttls(replay::History::kDefaultLimit);
-  replay::Outlines outlines;
+  replay::RrsetLists outlines;
   replay::Planner planner(model);
   replay::Simulation simulation(model, spec);
   replay::Verifier verifier;
   simulation.post_fates_to(ttls.miss_causes());
   simulation.observe_with(verifier);
   Played played;
-  for (replay::Demand demand : demands_) {
+  for (replay::Lookup demand : demands_) {
     ttls.recover({&demand, 1}, outlines);
     planner.plan({&demand, 1}, [&](const replay::Plan& plan) {
       verifier.watch(plan);

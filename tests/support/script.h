@@ -3,8 +3,8 @@
 
 #include <deque>
 
-#include "replay/model/simulation.h"
-#include "replay/traffic/demand.h"
+#include "replay/resolver/model/simulation.h"
+#include "replay/trace/lookup/lookup.h"
 #include "support/decoded.h"
 
 namespace dnscachesim::test {
@@ -20,16 +20,16 @@ class Script {
              formats::Transport transport = formats::Transport::kUdp);
 
   /// With their TTLs recovered. They last until the next call.
-  replay::DemandBatch demands() const;
+  replay::LookupBatch demands() const;
   /// Through real entries, with every hit verified.
   Played play(const replay::Model& model = {}, const replay::CacheSpec& spec = {}) const;
 
  private:
   std::deque<std::vector<uint8_t>> messages_;
   std::deque<cache::KeyBuffer> keys_;
-  std::vector<replay::Demand> demands_;
-  mutable std::vector<replay::Demand> recovered_;
-  mutable replay::Outlines outlines_;
+  std::vector<replay::Lookup> demands_;
+  mutable std::vector<replay::Lookup> recovered_;
+  mutable replay::RrsetLists outlines_;
 };
 
 /// A response with one A record.

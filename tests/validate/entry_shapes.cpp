@@ -2,8 +2,8 @@
 // profile keeps of a capture. Usage: entry_shapes RESOLVER CAPTURE TERM...
 #include <fmt/format.h>
 
-#include "replay/replay.h"
-#include "replay/resolver/profile.h"
+#include "replay/resolver/profiles/profile.h"
+#include "replay/studies/replay/replay.h"
 
 namespace dnscachesim::replay {
 namespace {

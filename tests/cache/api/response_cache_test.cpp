@@ -2,7 +2,7 @@
 
 #include "cache/layout/layout.h"
 #include "cache/policy/policy.h"
-#include "replay/workload/mix.h"
+#include "replay/tools/workload/mix.h"
 #include "support/catch.h"
 #include "support/decoded.h"
 

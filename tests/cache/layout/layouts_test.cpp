@@ -7,8 +7,8 @@
 
 #include "cache/layout/random_messages.h"
 #include "cache/layout/shelf.h"
-#include "replay/traffic/traffic.h"
-#include "replay/workload/mix.h"
+#include "replay/tools/workload/mix.h"
+#include "replay/trace/traffic.h"
 #include "support/catch.h"
 #include "support/decoded.h"
 
@@ -79,7 +79,7 @@ std::unordered_set<std::string> distinct_responses(const fs::path& file) try {
       responses.insert(std::string(2, '\0').append(as_text(event.message.bytes().subspan(2))));
     }
   };
-  replay::read_demand(options, {}, [](replay::DemandBatch /*lookups*/) {});
+  replay::read_lookups(options, {}, [](replay::LookupBatch /*lookups*/) {});
   return responses;
 } catch (const std::runtime_error& error) {
   if (std::string_view(error.what()).find(file.native()) == std::string_view::npos) throw;

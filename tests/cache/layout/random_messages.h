@@ -3,7 +3,7 @@
 
 #include <string>
 
-#include "cache/split_mix.h"
+#include "cache/base/split_mix.h"
 #include "cache/wire/message_builder.h"
 
 namespace dnscachesim::cache {

@@ -1,5 +1,5 @@
 // What all the log formats share: lines, times and detection.
-#include "cache/split_mix.h"
+#include "cache/base/split_mix.h"
 #include "formats/log/lines.h"
 #include "support/catch.h"
 #include "support/logs.h"

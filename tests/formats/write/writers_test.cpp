@@ -7,7 +7,7 @@
 
 #include "cache/wire/message_builder.h"
 #include "formats/write/event_writer.h"
-#include "replay/traffic/traffic.h"
+#include "replay/trace/traffic.h"
 #include "support/catch.h"
 
 namespace dnscachesim::formats {
@@ -56,7 +56,7 @@ class Recording {
         read.back().message = event.message.moved_to(batch_.keep(event.message.bytes()).data());
       }
     };
-    replay::read_demand(options, {}, [](replay::DemandBatch /*lookups*/) {});
+    replay::read_lookups(options, {}, [](replay::LookupBatch /*lookups*/) {});
     return read;
   }
 

@@ -1,5 +1,5 @@
-#include "replay/replay.h"
-#include "replay/resolver/footprint.h"
+#include "replay/studies/layouts/resolver_footprint.h"
+#include "replay/studies/replay/replay.h"
 #include "support/catch.h"
 
 namespace dnscachesim::replay {

@@ -1,0 +1,183 @@
+#include "cli/commands/common/input_flags.h"
+
+#include <fmt/format.h>
+
+#include "cli/options/parse_time.h"
+#include "cli/system/interrupt.h"
+#include "formats/capture/link.h"
+
+namespace dnscachesim::cli {
+namespace {
+
+Type<formats::Address> address_type() {
+  return {{"ADDRESS"}, [](std::string_view text) {
+            if (text.starts_with('[') && text.ends_with(']'))
+              text = text.substr(1, text.size() - 2);
+            const std::optional<formats::Address> address = formats::Address::from_text(text);
+            if (!address)
+              throw UsageError(fmt::format("'{}' is not an IPv4 or IPv6 address", text));
+            return *address;
+          }};
+}
+
+Type<std::string> filter_type() {
+  return {{"BPF"}, [](std::string_view text) {
+            std::string filter(text);
+            if (const std::string fault = formats::fault_in_filter(filter); !fault.empty())
+              throw UsageError(fault);
+            return filter;
+          }};
+}
+
+Type<replay::TimeBound> time_type() {
+  return {{"TIME"}, parse_time_bound};
+}
+
+double in_seconds(int64_t nanoseconds) {
+  return static_cast<double>(nanoseconds) / formats::kNanosPerSecond;
+}
+
+void record_bound(const std::string& name, const std::optional<replay::TimeBound>& bound,
+                  Value& settings) {
+  if (bound) settings[bound->from_start ? name + "_offset" : name] = in_seconds(bound->nanoseconds);
+}
+
+// Only what departs from the defaults, since each of these changes which traffic is read.
+void record_settings(const replay::TrafficOptions& traffic, Value& settings) {
+  if (traffic.read.ports != formats::ReadOptions().ports) settings["ports"] = traffic.read.ports;
+  for (const formats::Address& server : traffic.servers)
+    settings["servers"].append(server.to_text());
+  if (!traffic.read.filter.empty()) settings["filter"] = traffic.read.filter;
+  if (!traffic.read.identity.empty()) settings["identity"] = traffic.read.identity;
+  record_bound("since", traffic.since, settings);
+  record_bound("until", traffic.until, settings);
+  if (traffic.limit) settings["limit"] = traffic.limit;
+  if (!traffic.answers_from.empty()) settings["answers_from"] = traffic.answers_from;
+  if (traffic.assumed_ttl) settings["assume_ttl"] = traffic.assumed_ttl;
+  if (traffic.strict) settings["strict"] = true;
+}
+
+}  // namespace
+
+void InputFlags::declare(Options& options) {
+  options.repeated("INPUT", traffic_.inputs, types::input_path(),
+                   "Captures or query logs: files, folders, patterns, or - for standard input");
+  declare_reading(options);
+  options
+      .add("--interface", traffic_.interface, types::text("NAME"),
+           "Capture live from this network interface, until Ctrl-C")
+      .excludes("INPUT");
+  options
+      .add("--duration", traffic_.duration_seconds, types::duration(),
+           "End a live capture after this long")
+      .needs("--interface");
+}
+
+void InputFlags::declare_reading(Options& options) {
+  options.group("Input");
+  options
+      .list("--port", ports_, types::count(1, UINT16_MAX),
+            "Ports that the server listens on (default: 53)")
+      .value_name("PORT,...");
+  options.list("--server", traffic_.servers, address_type(),
+               "Replay only these servers' responses (default: the client side, as detected)");
+  options.add("--filter", traffic_.read.filter, filter_type(),
+              "Read only packets that pass this tcpdump expression");
+  options.add("--identity", traffic_.read.identity, types::text("NAME"),
+              "Read only the dnstap frames of this server");
+  options.add("--since", traffic_.since, time_type(),
+              "Start here: 2026-08-01T12:00Z, seconds since 1970, or 10m from the first message");
+  options.add("--until", traffic_.until, time_type(), "End before this time, given as for --since");
+  options.add("--limit", traffic_.limit, types::count(1), "End after this many lookups");
+  options.flag("--strict", traffic_.strict,
+               "Fail on a cut or damaged input, in place of reading as far as it goes");
+  options.repeated("--answers-from", traffic_.answers_from, types::input_path(),
+                   "For a log without answers: learn records and TTLs from this capture");
+  options.add("--assume-ttl", traffic_.assumed_ttl, types::duration(),
+              "For a log without TTLs: the TTL to assume (default: 5m)");
+}
+
+replay::TrafficOptions InputFlags::resolve(Session& session) const {
+  if (!has_input())
+    throw UsageError(
+        "give an INPUT, such as a capture file or - for standard input, or --interface");
+  Value& settings = session.report()["settings"];
+  if (traffic_.interface.empty()) {
+    settings["inputs"] = traffic_.inputs;
+  } else {
+    settings["interface"] = traffic_.interface;
+    settings["duration"] = traffic_.duration_seconds;
+  }
+  replay::TrafficOptions traffic = resolve_reading(session);
+  session.protect_inputs(replay::expand_inputs(traffic.inputs));
+  return traffic;
+}
+
+replay::TrafficOptions InputFlags::resolve_reading(Session& session) const {
+  replay::TrafficOptions traffic = traffic_;
+  if (!ports_.empty()) traffic.read.ports = ports_;
+  traffic.stop = &stop_flag();
+  if (traffic.since && traffic.until && traffic.since->from_start == traffic.until->from_start &&
+      traffic.since->nanoseconds >= traffic.until->nanoseconds) {
+    throw UsageError("--since must be before --until");
+  }
+  session.protect_inputs(replay::expand_inputs(traffic.answers_from));
+  record_settings(traffic, session.report()["settings"]);
+  return traffic;
+}
+
+replay::TrafficSummary read_traffic(const replay::TrafficOptions& options,
+                                    const std::string& activity,
+                                    const std::function<void(replay::LookupBatch)>& consume) {
+  if (activity.empty()) return replay::read_lookups(options, {}, consume);
+  Progress progress(activity, "lookups");
+  return replay::read_lookups(
+      options, [&](uint64_t done, std::optional<double> share) { progress.update(done, share); },
+      consume);
+}
+
+void report_input(const replay::TrafficSummary& summary, Report& report) {
+  const bool has_lookups = summary.lookups > 0;
+  Value& input = report["input"];
+  input["files"] = summary.files;
+  input["formats"] = summary.formats;
+  input["queries"] = summary.queries;
+  input["responses"] = summary.responses;
+  input["lookups"] = summary.lookups;
+  Value& skipped = input["skipped"] = Value::object();
+  summary.skipped.for_each(
+      [&](std::string_view reason, uint64_t count) { skipped[reason] = count; });
+  input["side"] = has_lookups ? formats::side_name(summary.side) : Value();
+  input["start_time"] = has_lookups ? in_seconds(summary.start_ns) : Value();
+  input["span_seconds"] = summary.span_seconds;
+  input["lookups_per_second"] = static_cast<double>(summary.lookups) / summary.span_seconds;
+  input["digest"] = fmt::format("{:016x}", summary.digest);
+  if (const replay::AssumedCounts& assumed = summary.assumed;
+      assumed.learned + assumed.ttls + assumed.records > 0) {
+    input["lookups_with_learned_answer"] = assumed.learned;
+    input["lookups_with_assumed_ttl"] = assumed.ttls;
+    input["lookups_with_assumed_records"] = assumed.records;
+    if (assumed.ttls > 0) input["assumed_ttl"] = assumed.ttl_seconds;
+  }
+  if (summary.logged_hits + summary.logged_misses > 0) {
+    input["logged_hits"] = summary.logged_hits;
+    input["logged_misses"] = summary.logged_misses;
+  }
+  report.warn_all(summary.warnings);
+}
+
+Facts input_facts(const Report& report) {
+  return {"Input",
+          report.data().at("input"),
+          {{"formats", "Format"},
+           "start_time",
+           "span_seconds",
+           "lookups_per_second",
+           "queries",
+           "responses",
+           "lookups_with_learned_answer",
+           "lookups_with_assumed_ttl",
+           "lookups_with_assumed_records"}};
+}
+
+}  // namespace dnscachesim::cli

@@ -1,0 +1,207 @@
+#include "cli/commands/common/model_flags.h"
+
+#include <fmt/format.h>
+
+#include <charconv>
+
+#include "cache/policy/policy.h"
+#include "cli/base/errors.h"
+#include "cli/base/text.h"
+
+namespace dnscachesim::cli {
+namespace {
+
+using replay::EcsRule;
+
+std::vector<std::string> routing_names() {
+  return {"random", "client", "name", "domain"};
+}
+
+std::optional<uint8_t> parse_prefix(std::string_view text, unsigned most) {
+  unsigned bits = 0;
+  const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), bits);
+  if (error != std::errc() || end != text.data() + text.size() || bits > most) return std::nullopt;
+  return static_cast<uint8_t>(bits);
+}
+
+EcsRule parse_ecs(std::string_view text) {
+  const std::string word = lower_case(text);
+  if (word == "off") return {EcsRule::Mode::kOff};
+  if (word == "scope") return {EcsRule::Mode::kScope};
+  if (word == "source") return {EcsRule::Mode::kSource};
+  const size_t slash = text.find('/');
+  const auto ipv4 = parse_prefix(text.substr(0, slash), 32);
+  const auto ipv6 =
+      slash == std::string_view::npos ? std::nullopt : parse_prefix(text.substr(slash + 1), 128);
+  if (!ipv4 || !ipv6)
+    throw UsageError(
+        fmt::format("'{}' is not off, scope, source or two prefix lengths such as 24/56", text));
+  return {EcsRule::Mode::kPrefix, *ipv4, *ipv6};
+}
+
+std::string ecs_text(EcsRule rule) {
+  if (rule.mode == EcsRule::Mode::kPrefix)
+    return fmt::format("{}/{}", rule.ipv4_prefix, rule.ipv6_prefix);
+  if (rule.mode == EcsRule::Mode::kSource) return "source";
+  return rule.mode == EcsRule::Mode::kOff ? "off" : "scope";
+}
+
+replay::ChosenProfile parse_resolver(std::string_view text) {
+  try {
+    return replay::choose_profile(lower_case(text));
+  } catch (const std::invalid_argument& error) {
+    throw UsageError(error.what());
+  }
+}
+
+template <typename Rows>
+std::vector<std::string> names_in(const Rows& rows) {
+  std::vector<std::string> names;
+  names.reserve(rows.size());
+  for (const auto& row : rows) names.emplace_back(row.name);
+  return names;
+}
+
+}  // namespace
+
+std::vector<std::string> layout_names() {
+  return names_in(cache::layouts());
+}
+
+std::vector<std::string> policy_names() {
+  return names_in(cache::policies());
+}
+
+void ModelFlags::declare(Options& options) {
+  options.group("Model");
+  options.add(
+      "--resolver", resolver_,
+      Type<replay::ChosenProfile>{{"NAME[@VERSION]", replay::profile_names()}, parse_resolver},
+      "Follow a real resolver's rules (default: a generic model)");
+  options.add("--warmup", warmup_, types::duration(),
+              "Leave this much of the start out of the rates (default: 0)");
+  options.add("--nodes", nodes_, types::count(1, replay::Model::kMaxNodes),
+              "Spread the traffic over so many caches, each of the given capacity (default: 1)");
+  options.add("--routing", routing_, types::enumeration<replay::Routing>(routing_names()),
+              "How a lookup finds its node (default: random)");
+  options.add("--seed", seed_, types::count(), "Seed of random eviction and routing (default: 1)");
+  options.add("--history-memory", history_limit_, types::bytes(4096),
+              "Limit on the simulator's own record of past keys (default: 768MiB)");
+  declare_what_ifs(options);
+}
+
+void ModelFlags::declare_what_ifs(Options& options) {
+  options.group("What if");
+  options.add("--min-ttl", what_ifs_.min_ttl, types::duration(),
+              "Keep every answer at least this long (default: 0)");
+  options.add("--max-ttl", what_ifs_.max_ttl, types::duration(),
+              "Keep no answer longer (default: 1d)");
+  options.add("--max-negative-ttl", what_ifs_.max_negative_ttl, types::duration(),
+              "Keep no negative answer longer (default: 1h)");
+  options.add("--prefetch", what_ifs_.prefetch, types::share(),
+              "Refresh an entry that is hit in this last part of its life (default: 0%, off)");
+  options.add("--serve-stale", what_ifs_.serve_stale, types::duration(),
+              "Answer from an entry this long past expiry, then refresh it (default: 0, off)");
+  options.add(
+      "--ecs", what_ifs_.ecs, Type<EcsRule>{{"off|scope|source|V4/V6"}, parse_ecs},
+      "Split entries by client subnet, or by prefix lengths such as 24/56 (default: scope)");
+  options.add("--sweep-interval", sweep_interval_, types::duration(),
+              "Remove expired entries this often (default: 0, never)");
+}
+
+replay::Model ModelFlags::model_without_what_ifs() const {
+  replay::Model model = resolver_ ? resolver_->profile->model : replay::Model{};
+  model.sweep_interval = sweep_interval_.value_or(model.sweep_interval);
+  model.warmup = warmup_;
+  model.nodes = nodes_;
+  model.routing = routing_;
+  model.seed = seed_;
+  return model;
+}
+
+replay::Model ModelFlags::model() const {
+  const WhatIfs& flags = what_ifs_;
+  if (flags.min_ttl && flags.max_ttl && *flags.min_ttl > *flags.max_ttl)
+    throw UsageError("--min-ttl is above --max-ttl");
+  replay::Model model = model_without_what_ifs();
+  cache::TtlLimits& ttl = model.ttl;
+  if (flags.min_ttl) {
+    ttl.min = ttl.min_negative = *flags.min_ttl;
+    ttl.max = std::max(ttl.max, ttl.min);
+    ttl.max_negative = std::max(ttl.max_negative, ttl.min);
+  }
+  if (flags.max_ttl) {
+    ttl.max = *flags.max_ttl;
+    ttl.max_negative = std::min(ttl.max_negative, ttl.max);
+    ttl.servfail = std::min(ttl.servfail, ttl.max);
+  }
+  ttl.max_negative = flags.max_negative_ttl.value_or(ttl.max_negative);
+  if (flags.prefetch) model.prefetch = {.share = *flags.prefetch};
+  model.stale_window = flags.serve_stale.value_or(model.stale_window);
+  model.ecs = flags.ecs.value_or(model.ecs);
+  model.tracks_freshness =
+      flags.min_ttl || flags.max_ttl || flags.max_negative_ttl || flags.serve_stale;
+  return model;
+}
+
+std::optional<replay::Model> ModelFlags::reference_model() const {
+  const bool tracks_freshness = model().tracks_freshness;
+  if (!tracks_freshness && !what_ifs_.prefetch && !what_ifs_.ecs) return std::nullopt;
+  replay::Model reference = model_without_what_ifs();
+  reference.tracks_freshness = tracks_freshness;
+  // What splitting by subnet costs is measured from a cache that does not split.
+  if (what_ifs_.ecs && what_ifs_.ecs->mode != EcsRule::Mode::kOff)
+    reference.ecs = {EcsRule::Mode::kOff};
+  return reference;
+}
+
+std::string ModelFlags::default_policy() const {
+  return std::string(resolver_ ? resolver_->profile->policy : "lru");
+}
+
+const cache::LayoutInfo& ModelFlags::layout_or_default(
+    const std::optional<std::string>& name) const {
+  if (name) return cache::layout_named(*name);
+  return cache::layout_named(resolver_ ? resolver_->profile->layout : "packed");
+}
+
+cache::Capacity::Unit ModelFlags::memory_unit() const {
+  return resolver_ && resolver_->profile->model.sizes ? cache::Capacity::Unit::kWeight
+                                                      : cache::Capacity::Unit::kBytes;
+}
+
+void ModelFlags::describe(Report& report) const {
+  const replay::Model rules = model();
+  Value& settings = report["settings"];
+  settings["resolver"] =
+      resolver_ ? Value(fmt::format("{}@{}", resolver_->profile->name, resolver_->version))
+                : Value();
+  settings["warmup"] = rules.warmup;
+  settings["min_ttl"] = rules.ttl.min;
+  settings["max_ttl"] = rules.ttl.max;
+  settings["max_negative_ttl"] = rules.ttl.max_negative;
+  settings["prefetch"] = rules.prefetch.share;
+  settings["prefetch_seconds"] = rules.prefetch.seconds;
+  settings["serve_stale"] = rules.stale_window;
+  settings["ecs"] = ecs_text(rules.ecs);
+  settings["sweep_interval"] = rules.sweep_interval;
+  settings["nodes"] = rules.nodes;
+  settings["routing"] = routing_names()[static_cast<size_t>(rules.routing)];
+  settings["seed"] = rules.seed;
+  settings["history_memory"] = history_limit_;
+  if (!resolver_) return;
+
+  const replay::Profile& profile = *resolver_->profile;
+  Value& resolver = report["resolver"];
+  resolver["name"] = profile.name;
+  resolver["version"] = resolver_->version;
+  resolver["checked"] = resolver_->is_checked;
+  resolver["counter"] = profile.counter;
+  resolver["memory_setting"] =
+      profile.memory_setting.empty() ? Value() : Value(profile.memory_setting);
+  report.add(Note{fmt::format("Rules of {} {}, {} against the real program. Its own counter: {}.",
+                              profile.name, resolver_->version,
+                              resolver_->is_checked ? "checked" : "not checked", profile.counter)});
+}
+
+}  // namespace dnscachesim::cli

@@ -1,0 +1,59 @@
+// The flags that choose a model, which `replay`, `size` and `fleet` share.
+#pragma once
+
+#include "cache/entries.h"
+#include "cli/options/options.h"
+#include "cli/report/report.h"
+#include "replay/resolver/profiles/profile.h"
+#include "replay/trace/history/history.h"
+
+namespace dnscachesim::cli {
+
+/// A flag overrides the resolver's profile, and that overrides the default model.
+class ModelFlags {
+ public:
+  void declare(Options& options);
+  /// Those that `size --vary` can set; `declare` includes them.
+  void declare_what_ifs(Options& options);
+
+  /// Throws `UsageError` if flags contradict each other.
+  replay::Model model() const;
+  /// The model with no what-if flag, if one was given.
+  std::optional<replay::Model> reference_model() const;
+
+  const std::optional<replay::ChosenProfile>& resolver() const { return resolver_; }
+  std::string default_policy() const;
+  const cache::LayoutInfo& layout_or_default(const std::optional<std::string>& name) const;
+  /// What `--memory` counts: allocated bytes, or the resolver's own.
+  cache::Capacity::Unit memory_unit() const;
+  uint64_t history_limit() const { return history_limit_; }
+
+  /// Adds the model to the report's `settings`, and says what is known of the resolver.
+  void describe(Report& report) const;
+
+ private:
+  struct WhatIfs {
+    std::optional<uint32_t> min_ttl;
+    std::optional<uint32_t> max_ttl;
+    std::optional<uint32_t> max_negative_ttl;
+    std::optional<double> prefetch;
+    std::optional<uint32_t> serve_stale;
+    std::optional<replay::EcsRule> ecs;
+  };
+
+  replay::Model model_without_what_ifs() const;
+
+  std::optional<replay::ChosenProfile> resolver_;
+  WhatIfs what_ifs_;
+  std::optional<uint32_t> sweep_interval_;
+  uint32_t warmup_ = 0;
+  uint32_t nodes_ = 1;
+  replay::Routing routing_ = replay::Routing::kRandom;
+  uint64_t seed_ = 1;
+  uint64_t history_limit_ = replay::History::kDefaultLimit;
+};
+
+std::vector<std::string> layout_names();
+std::vector<std::string> policy_names();
+
+}  // namespace dnscachesim::cli

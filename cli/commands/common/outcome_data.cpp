@@ -1,0 +1,108 @@
+#include "cli/commands/common/outcome_data.h"
+
+namespace dnscachesim::cli {
+
+using replay::MissCause;
+using replay::share_of;
+
+void put_counts(Value& into, const replay::Outcome& outcome, const replay::Model& model) {
+  const replay::Counts& counts = outcome.counts;
+  into["lookups"] = counts.all.lookups;
+  into["hits"] = counts.all.hits;
+  into["misses"] = counts.all.misses();
+  into["hit_rate"] = counts.all.rate();
+  into["upstream_fetches"] = counts.upstream_fetches;
+  into["upstream_fetches_per_second"] = outcome.fetches_per_second();
+  if (model.prefetch.is_on()) {
+    into["prefetches"] = counts.prefetches;
+    into["unused_prefetches"] = counts.unused_prefetches;
+  }
+  if (model.stale_window > 0) {
+    into["fresh_hits"] = counts.all.hits - std::min(counts.all.hits, counts.stale_hits);
+    into["stale_hits"] = counts.stale_hits;
+    into["stale_bytes"] = outcome.stale_bytes;
+  }
+  if (model.tracks_freshness) {
+    into["served_past_ttl_share"] = share_of(counts.hits_past_ttl, counts.all.lookups);
+    into["served_changed_share"] = share_of(counts.hits_changed, counts.all.lookups);
+  }
+}
+
+void put_node_totals(Value& into, const replay::Outcome& outcome) {
+  if (outcome.nodes.size() < 2) return;
+  into["duplicated_entries"] = outcome.duplicated_entries;
+  into["load_skew"] = outcome.load_skew();
+}
+
+void put_modelled_memory(Value& into, const replay::Outcome& outcome,
+                         const replay::Profile& profile, uint32_t nodes) {
+  if (!profile.model.sizes) return;
+  if (outcome.modelled.reported != 0)
+    into["modelled_own_bytes"] = outcome.modelled.reported / nodes;
+  into["modelled_cache_bytes"] = outcome.modelled.resident / nodes;
+  into["modelled_process_bytes"] = profile.idle_bytes + outcome.modelled.resident / nodes;
+}
+
+Value miss_causes_data(const replay::Counts& counts) {
+  Value causes;
+  causes["first_seen"] = counts.misses_by(MissCause::kFirstSeen);
+  causes["expired"] = counts.misses_by(MissCause::kExpired);
+  causes["evicted"] = counts.misses_by(MissCause::kEvicted);
+  causes["uncacheable"] = counts.misses_by(MissCause::kUncacheable);
+  return causes;
+}
+
+Value timeline_data(const replay::Outcome& outcome) {
+  Value timeline = Value::list();
+  for (size_t i = 1; i < outcome.timeline.size(); ++i) {
+    const replay::Moment& end = outcome.timeline[i];
+    const replay::HitCount& before = outcome.timeline[i - 1].count;
+    const replay::HitCount interval{end.count.lookups - before.lookups,
+                                    end.count.hits - before.hits};
+    Value& item = timeline.append();
+    item["second"] = end.second;
+    if (interval.lookups > 0) {
+      item["lookups"] = interval.lookups;
+      item["hit_rate"] = interval.rate();
+    }
+    item["entries"] = end.entries;
+    item["allocated_bytes"] = end.allocated_bytes;
+  }
+  return timeline;
+}
+
+Value lifetimes_data(const std::vector<replay::LifetimeHistogram::Band>& bands) {
+  Value lifetimes;
+  for (const auto& band : bands) {
+    Value& item = lifetimes.append();
+    item["up_to"] = band.up_to;
+    item["lookups"] = band.lookups;
+  }
+  return lifetimes;
+}
+
+BarChart lifetimes_chart(const Value& lifetimes) {
+  BarChart chart("Lookups by their answer's TTL", "lookups");
+  for (const Value::Member& band : lifetimes.members()) {
+    const Value& up_to = band.value.at("up_to");
+    const std::string label = !up_to.is_number()    ? "longer"
+                              : up_to.number() == 0 ? "not cached"
+                                                    : "up to " + show(up_to, Unit::kSeconds);
+    chart.add_bar(label, band.value.at("lookups"));
+  }
+  return chart;
+}
+
+std::string entries_text(const Value& count) {
+  return counted(count, "entry", "entries");
+}
+
+void add_timeline_charts(Report& report, const Value& timeline, Shown hit_rate_shown) {
+  report.add(LineChart("Hit rate over time", "second", "hit_rate").add_series("hit rate", timeline),
+             hit_rate_shown);
+  report.add(
+      LineChart("Memory over time", "second", "allocated_bytes").add_series("allocated", timeline),
+      Shown::kInHtml);
+}
+
+}  // namespace dnscachesim::cli

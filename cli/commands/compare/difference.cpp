@@ -1,0 +1,216 @@
+#include "cli/commands/compare/difference.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cmath>
+#include <stdexcept>
+
+#include "cli/base/text.h"
+#include "replay/studies/comparison/mann_whitney.h"
+
+namespace dnscachesim::cli {
+namespace {
+
+constexpr double kSignificance = 0.05;
+constexpr std::string_view kComparedCommands[] = {"replay", "layouts", "size"};
+/// These describe a run, not its outcome.
+constexpr std::string_view kSkippedSections[] = {"settings", "warnings", "input"};
+
+bool contains(std::span<const std::string_view> words, std::string_view word) {
+  return std::ranges::find(words, word) != words.end();
+}
+
+std::string extended(const std::string& text, std::string_view separator, std::string_view step) {
+  return text.empty() ? std::string(step) : fmt::format("{}{}{}", text, separator, step);
+}
+
+/// What tells a list's item from the others. Items with none, such as a timeline's, are left out.
+struct Identity {
+  explicit Identity(const Value& item) {
+    for (const std::string_view name_key : {"name", "policy", "variant"}) {
+      if (item.at(name_key).is_text()) name = extended(name, " ", item.at(name_key).text());
+    }
+    words = name;
+    for (const std::string_view size_key : {"memory_limit", "capacity"}) {
+      if (!name.empty() || !item.at(size_key).is_number()) continue;
+      key = size_key;
+      name = fmt::format("{:.0f}", item.at(key).number());
+      words = "at " + show(item.at(key), unit_of(key));
+    }
+  }
+
+  std::string name;
+  std::string words;
+  std::string_view key;  ///< set if the identity is a size, which is then no metric
+};
+
+/// Where the walk over both results has come to.
+struct Place {
+  std::string keys;  ///< the path without the names of list items, as the table of metrics has it
+  std::string path;
+  std::string subject;
+  int depth = 0;  ///< of objects, list items aside
+  std::string_view identity_key;
+};
+
+Reading reading_of(const Value& owner, const std::string& key, bool is_part) {
+  Reading reading;
+  if (owner.at(key).is_number()) {
+    reading.value = owner.at(key).number();
+  } else if (is_part && owner.is_object()) {
+    reading.value = 0;  // a breakdown need not list its empty parts
+  }
+  for (const auto& [none, sample] : owner.at(key + "_samples").members()) {
+    if (sample.is_number()) reading.samples.push_back(sample.number());
+  }
+  return reading;
+}
+
+const Value& item_named(const Value& list, const std::string& name) {
+  static const Value null;
+  for (const auto& [none, item] : list.members()) {
+    if (Identity(item).name == name) return item;
+  }
+  return null;
+}
+
+class Walker {
+ public:
+  void objects(const Value& base, const Value& latest, const Place& place) {
+    for (const auto& [key, value] : base.members()) member(base, latest, key, place);
+    for (const auto& [key, value] : latest.members()) {
+      if (std::ranges::count(base.members(), key, &Value::Member::key) == 0) {
+        member(base, latest, key, place);
+      }
+    }
+  }
+
+  std::vector<Difference> differences;
+
+ private:
+  void member(const Value& base, const Value& latest, const std::string& key, const Place& outer) {
+    if (key == outer.identity_key || (outer.depth == 0 && contains(kSkippedSections, key))) return;
+    const Value& present = base.at(key).is_null() ? latest.at(key) : base.at(key);
+    Place place{extended(outer.keys, ".", key), extended(outer.path, ".", key), outer.subject,
+                outer.depth};
+    if (present.is_list()) {
+      place.depth = std::max(place.depth, 1);
+      lists(base.at(key), latest.at(key), place);
+    } else if (present.is_object()) {
+      const bool is_plain_section = outer.depth == 0 && (key == "cache" || key == "memory");
+      if (!is_plain_section) place.subject = extended(place.subject, " ", in_words(key));
+      ++place.depth;
+      objects(base.at(key), latest.at(key), place);
+    } else if (const Metric* metric = find_metric(place.keys); metric && present.is_number()) {
+      const bool is_part = !metric->key.ends_with(key);
+      const bool is_main = !is_part && place.depth <= 1;
+      const bool is_context = is_main && metric->accuracy == Accuracy::kExact;
+      if (metric->better == Better::kNeither && !is_context) return;
+      differences.push_back({place.path, place.subject,
+                             is_part ? in_words(key) : std::string(metric->label), metric, is_main,
+                             reading_of(base, key, is_part), reading_of(latest, key, is_part)});
+    }
+  }
+
+  void lists(const Value& base, const Value& latest, const Place& place) {
+    if (pairs_unlike_names(base, latest, place)) return;
+    for (const auto& [none, item] : base.members()) {
+      const Identity identity(item);
+      items(item, item_named(latest, identity.name), identity, place);
+    }
+    for (const auto& [none, item] : latest.members()) {
+      const Identity identity(item);
+      if (item_named(base, identity.name).is_null()) items({}, item, identity, place);
+    }
+  }
+
+  /// One layout or policy against one other is a comparison of two settings.
+  bool pairs_unlike_names(const Value& base, const Value& latest, const Place& place) {
+    if (base.members().size() != 1 || latest.members().size() != 1 || place.depth > 1) return false;
+    const Identity before(base.members().front().value);
+    Identity after(latest.members().front().value);
+    if (before.name == after.name || !after.key.empty()) return false;
+    after.words = before.words + " → " + after.words;
+    items(base.members().front().value, latest.members().front().value, after, place);
+    return true;
+  }
+
+  void items(const Value& base, const Value& latest, const Identity& identity, Place place) {
+    if (identity.name.empty()) return;
+    place.path = extended(place.path, ".", identity.name);
+    place.subject = extended(place.subject, " ", identity.words);
+    place.identity_key = identity.key;
+    objects(base, latest, place);
+  }
+};
+
+void check_whole(const Value& result, const std::string& name) {
+  const std::string& command = result.at("command").text();
+  if (!contains(kComparedCommands, command)) {
+    throw std::runtime_error(fmt::format(
+        "{}: is a result of {}; compare takes those of replay, layouts and size", name, command));
+  }
+  if (result.at("partial").is_true()) {
+    throw std::runtime_error(name + ": is the partial result of a run that did not finish");
+  }
+  if (!result.at("input.digest").is_text()) {
+    throw std::runtime_error(name + ": has no input.digest to say which traffic it is from");
+  }
+}
+
+}  // namespace
+
+double Difference::change() const {
+  if (!base.value || !latest.value) return std::nan("");
+  return *latest.value == *base.value ? 0 : (*latest.value - *base.value) / std::abs(*base.value);
+}
+
+double Difference::worsening() const {
+  return metric->better == Better::kHigher ? -change() : change();
+}
+
+std::optional<double> Difference::p_value() const {
+  if (metric->accuracy == Accuracy::kExact ||
+      replay::least_mann_whitney_p(base.samples.size(), latest.samples.size()) >= kSignificance) {
+    return std::nullopt;
+  }
+  return replay::mann_whitney_p(base.samples, latest.samples);
+}
+
+Verdict Difference::verdict() const {
+  if (!latest.value) return Verdict::kOnlyInBase;
+  if (!base.value) return Verdict::kOnlyInNew;
+  if (metric->accuracy == Accuracy::kSampled) {
+    const std::optional<double> p = p_value();
+    if (change() == 0 || (p && *p >= kSignificance)) return Verdict::kNoClearDifference;
+    if (!p) return Verdict::kTooFewSamples;
+  }
+  if (change() == 0) return Verdict::kSame;
+  if (metric->better == Better::kNeither) return Verdict::kChanged;
+  return worsening() > 0 ? Verdict::kWorse : Verdict::kBetter;
+}
+
+void check_comparable(const Value& base, const std::string& base_name, const Value& latest,
+                      const std::string& latest_name) {
+  if (base.at("command") != latest.at("command")) {
+    throw std::runtime_error(fmt::format("{} is a result of {}, and {} of {}", base_name,
+                                         base.at("command").text(), latest_name,
+                                         latest.at("command").text()));
+  }
+  check_whole(base, base_name);
+  check_whole(latest, latest_name);
+  if (base.at("input.digest") != latest.at("input.digest")) {
+    throw std::runtime_error(fmt::format(
+        "{} and {} are from different traffic (digests {} and {}); run both on the same input",
+        base_name, latest_name, base.at("input.digest").text(), latest.at("input.digest").text()));
+  }
+}
+
+std::vector<Difference> find_differences(const Value& base, const Value& latest) {
+  Walker walker;
+  walker.objects(base, latest, {});
+  return std::move(walker.differences);
+}
+
+}  // namespace dnscachesim::cli

@@ -1,0 +1,240 @@
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "cli/base/text.h"
+#include "cli/commands/commands.h"
+#include "cli/commands/common/input_flags.h"
+#include "cli/commands/common/model_flags.h"
+#include "cli/commands/fleet/report.h"
+#include "cli/options/suggest.h"
+#include "replay/studies/driver/parallel.h"
+
+namespace dnscachesim::cli {
+namespace {
+
+/// The groups of options that the quick form has no use for.
+constexpr std::string_view kTrafficGroups[] = {"Sites", "Input", "Model", "What if"};
+
+void record_side(const std::string& key, const replay::Footprint& side, Value& settings) {
+  settings[key] = side.name;
+  if (side.layout != nullptr) return;
+  settings[key + "_bytes_per_entry"] = side.per_entry.allocated;
+  settings[key + "_resident_bytes_per_entry"] = side.per_entry.resident;
+}
+
+std::string failure_of(const Site& site, const SitesFile& file) {
+  return fmt::format("{}: line {}: site {} failed: {}", file.name, site.row.line, site.row.name,
+                     site.error);
+}
+
+class FleetCommand final : public Command {
+ public:
+  Description describe() const override {
+    return {
+        "fleet",
+        "Project what a change of layout saves across a fleet, or buys in hit rate",
+        "With --entries it multiplies. With a CSV of sites (columns site, instances, capacity and "
+        "input, and perhaps overhead and occupancy) it replays one instance's traffic for each "
+        "site, in both layouts and with the freed memory spent on a larger cache. What is measured "
+        "and what is projected are reported apart.",
+        {{"Multiply a saving per entry", "--entries 250G --from 953 --to 420"},
+         {"Replay each site, and keep the results so that a rerun resumes",
+          "sites.csv --results results"},
+         {"Count memory outside the cache, and put a price on the saving",
+          "sites.csv --overhead 2GB --cost-per-gb 4 --export fleet.html"}}};
+  }
+
+  void declare(Options& options) override {
+    options.add("SITES", sites_path_, types::input_path(),
+                "A CSV with a row for each site, or - for standard input");
+    options.add("--entries", entries_, types::count(1), "In place of SITES: entries in the fleet")
+        .excludes("SITES");
+    options
+        .add("--instances", instances_, types::count(1, kMaxInstances),
+             "The instances that hold those entries")
+        .needs("--entries");
+    const Type<std::string> side_type = types::text("BYTES|LAYOUT|FILE");
+    options.add("--from", from_, side_type,
+                "An entry before: its bytes, a layout, or a saved result (default: baseline)");
+    options.add("--to", to_, side_type, "An entry after, given as for --from (default: packed)");
+    options.add("--policy", policy_, types::choice(policy_names()),
+                "Eviction policy (default: lru)");
+    declare_terms(options);
+    declare_sites(options);
+    input_.declare_reading(options);
+    model_.declare(options);
+  }
+
+  void run(Session& session) override {
+    if (!sites_path_ && !entries_) throw UsageError("give a CSV of SITES, or --entries");
+    const std::string policy = policy_.value_or(model_.default_policy());
+    replay::SiteOptions options{.model = model_.model(),
+                                .policy = cache::policy_named(policy).make,
+                                .from = parse_footprint(from_, Side::kFrom),
+                                .to = parse_footprint(to_, Side::kTo),
+                                .history_limit = model_.history_limit()};
+    if (options.from.layout == nullptr) session.protect_inputs({from_});
+    if (options.to.layout == nullptr) session.protect_inputs({to_});
+    Value& settings = session.report()["settings"];
+    record_side("from", options.from, settings);
+    record_side("to", options.to, settings);
+    settings["policy"] = policy;
+    if (entries_) {
+      run_quick(session, options);
+    } else {
+      options.traffic = input_.resolve_reading(session);
+      run_sites(session, options);
+    }
+  }
+
+ private:
+  void declare_terms(Options& options) {
+    options.group("Projection");
+    options.add("--overhead", terms_.overhead, types::bytes(),
+                "Memory of each instance outside its cache (default: 0)");
+    options.add("--occupancy", terms_.occupancy, Type<double>{types::share().form, parse_occupancy},
+                "How full the caches are (default: as the replay leaves them, or 100%)");
+    options.add("--server-memory", terms_.server_memory, types::bytes(1),
+                "Memory of one server, to count the saving in (default: 768GB)");
+    options.add("--cost-per-gb", terms_.cost_per_gb, types::number(),
+                "The price of a decimal GB of memory, in any currency");
+  }
+
+  void declare_sites(Options& options) {
+    options.group("Sites");
+    options
+        .add("--results", results_, types::output_path(),
+             "Keep each finished site in this folder, and reuse those that are unchanged")
+        .value_name("DIR");
+    options.add("--jobs", jobs_, types::jobs(),
+                "Sites to replay at once (default: one for each core)");
+    options.repeated("--site", only_sites_, types::text("NAME"), "Take only this site's row");
+    options.flag("--check", check_, "Check the rows and list each site's status, replaying none");
+    options.flag("--merge", merge_, "Add up the sites that --results has, replaying none")
+        .needs("--results")
+        .excludes("--check");
+  }
+
+  void record_terms(Value& settings) const {
+    settings["overhead"] = terms_.overhead;
+    settings["occupancy"] = terms_.occupancy;
+    settings["server_memory"] = terms_.server_memory;
+    settings["cost_per_gb"] = terms_.cost_per_gb;
+  }
+
+  void run_quick(Session& session, const replay::SiteOptions& options) const {
+    for (const std::string_view group : kTrafficGroups)
+      session.options().refuse_group(group, "needs a CSV of SITES: --entries replays no traffic");
+    StandardMixCosts mix(options.policy);
+    const auto per_entry = [&](const replay::Footprint& side) -> SideMemory {
+      if (side.layout == nullptr) return {side.name, "stated", side.per_entry};
+      return {side.name, "measured on the standard mix", mix.per_entry(*side.layout)};
+    };
+    Report& report = session.report();
+    report["settings"]["entries"] = entries_;
+    report["settings"]["instances"] = instances_;
+    record_terms(report["settings"]);
+    put_quick_data(report, {*entries_, instances_, per_entry(options.from), per_entry(options.to)},
+                   terms_);
+    present_quick(report);
+  }
+
+  /// All that a site's figures depend on, beside its row.
+  Value site_settings(Report scratch) const {
+    model_.describe(scratch);
+
+    return scratch["settings"];
+  }
+
+  std::vector<SiteRow> chosen_rows(const SitesFile& file) const {
+    std::vector<std::string> names;
+    std::vector<SiteRow> rows;
+    for (const SiteRow& row : file.rows) {
+      names.push_back(row.name);
+      if (only_sites_.empty() ||
+          std::ranges::count(only_sites_, lower_case(row.name), lower_case) > 0)
+        rows.push_back(row);
+    }
+    for (const std::string& name : only_sites_) {
+      if (std::ranges::count(names, lower_case(name), lower_case) == 0)
+        throw UsageError(
+            fmt::format("{} has no site '{}'{}", file.name, name, suggestion(name, names)));
+    }
+    return rows;
+  }
+
+  void run_sites(Session& session, const replay::SiteOptions& options) const {
+    Report& report = session.report();
+    const SitesFile file = read_sites_file(*sites_path_);
+    const SiteRunner runner(options, site_settings(report), results_);
+    std::vector<Site> sites = runner.survey(chosen_rows(file), jobs_);
+    for (const Site& site : sites) session.protect_inputs(site.files);
+    if (!check_ && !merge_) {
+      // Said now as well as in the report, which may be hours away.
+      for (const Site& site : sites) {
+        if (site.status == Site::Status::kFailed)
+          print_diagnostic("going on without", Style::kYellow, failure_of(site, file));
+      }
+      runner.replay(sites, jobs_);
+    }
+
+    report["settings"]["sites"] = sites_path_;
+    if (!only_sites_.empty()) report["settings"]["only_sites"] = only_sites_;
+    record_terms(report["settings"]);
+    report.warn_all(file.warnings);
+    if (check_) {
+      put_site_list(report, sites);
+      present_site_list(report);
+    } else {
+      put_fleet_data(report, sites, terms_);
+      present_fleet(report);
+    }
+    model_.describe(report);
+    if (model_.resolver())
+      report.add(Note{"Memory is that of the two layouts, and not the resolver's own."});
+    fail_if_incomplete(session, sites, file);
+  }
+
+  void fail_if_incomplete(Session& session, const std::vector<Site>& sites,
+                          const SitesFile& file) const {
+    for (const Site& site : sites) {
+      if (site.status != Site::Status::kFailed) continue;
+      session.report().warn({"site_failed", failure_of(site, file)});
+      session.set_exit_code(ExitCode::kFailed);
+    }
+    const auto missing =
+        std::ranges::count_if(sites, [](const Site& site) { return !site.result; });
+    if (check_ || missing == 0) return;
+    session.report().warn(
+        {"incomplete",
+         fmt::format("the total is incomplete, as it lacks {} of {} sites; {}", missing,
+                     sites.size(),
+                     results_ ? "a rerun keeps the others"
+                              : "with --results DIR, a rerun would keep the finished ones")});
+    session.set_exit_code(ExitCode::kFailed);
+  }
+
+  InputFlags input_;
+  ModelFlags model_;
+  FleetTerms terms_;
+  std::optional<std::string> sites_path_;
+  std::optional<uint64_t> entries_;
+  std::optional<uint64_t> instances_;
+  std::string from_ = "baseline";
+  std::string to_ = "packed";
+  std::optional<std::string> policy_;
+  std::optional<std::string> results_;
+  unsigned jobs_ = replay::default_jobs();
+  std::vector<std::string> only_sites_;
+  bool check_ = false;
+  bool merge_ = false;
+};
+
+}  // namespace
+
+std::unique_ptr<Command> make_fleet_command() {
+  return std::make_unique<FleetCommand>();
+}
+
+}  // namespace dnscachesim::cli

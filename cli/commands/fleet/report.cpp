@@ -1,0 +1,294 @@
+#include "cli/commands/fleet/report.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cmath>
+
+#include "cli/base/text.h"
+
+namespace dnscachesim::cli {
+namespace {
+
+constexpr size_t kRowsInBrief = 10;
+constexpr size_t kBarsInChart = 30;
+
+std::string amount(const Value& bytes) {
+  return show(std::abs(bytes.number()), Unit::kDecimalBytes);
+}
+
+/// Such as `going from baseline to packed frees 133 TB (55.9%) over 250G entries`.
+std::string outcome_phrase(const Value& data) {
+  const Value& fleet = data.at("fleet");
+  const Value& share = fleet.at("saved_share");
+  return fmt::format(
+      "going from {} to {} {} {}{} over {} entries", show(data.at("settings.from")),
+      show(data.at("settings.to")), fleet.at("saved_bytes").number() < 0 ? "costs" : "frees",
+      amount(fleet.at("saved_bytes")),
+      share.is_null() ? "" : " (" + show(std::abs(share.number()), Unit::kShare) + ")",
+      show_brief(fleet.at("entries").number(), Unit::kCount));
+}
+
+void add_saving(Report& report) {
+  const Value& fleet = report.data().at("fleet");
+  const Value& settings = report.data().at("settings");
+  Facts memory("Fleet (projected)", fleet,
+               {"instances",
+                "entries",
+                "occupancy",
+                {"before_bytes", "Allocated before"},
+                {"after_bytes", "Allocated after"}});
+  if (fleet.at("overhead_bytes").number() > 0) {
+    for (const char* key : {"overhead_bytes", "process_before_bytes", "process_after_bytes"})
+      memory.add(fleet, key);
+  }
+  report.add(memory);
+
+  Facts saving("Saving (projected)", fleet, {"saved_bytes", "saved_bytes_low", "saved_bytes_high"});
+  if (fleet.at("saved_bytes_when_full") != fleet.at("saved_bytes"))
+    saving.add(fleet, "saved_bytes_when_full");
+  saving.add(fleet, {"saved_share", "Share of allocated"});
+  if (fleet.at("overhead_bytes").number() > 0) saving.add(fleet, "process_saved_share");
+  saving.add(fleet, {"servers",
+                     fmt::format("Servers of {}", show_brief(settings.at("server_memory").number(),
+                                                             Unit::kDecimalBytes))});
+  if (!fleet.at("cost").is_null())
+    saving.add(fleet,
+               {"cost", fmt::format("Cost at {} a GB", settings.at("cost_per_gb").number())});
+  report.add(saving);
+}
+
+void add_memory_chart(Report& report) {
+  const Value& fleet = report.data().at("fleet");
+  BarChart chart("Resident memory across the fleet (projected)", {"before_bytes", "Memory"});
+  for (const std::string side : {"before", "after"}) {
+    Value parts;
+    parts["caches"] =
+        fleet.at("process_" + side + "_bytes").number() - fleet.at("overhead_bytes").number();
+    if (fleet.at("overhead_bytes").number() > 0)
+      parts["outside the caches"] = fleet.at("overhead_bytes");
+    chart.add_bar(side, parts);
+  }
+  report.add(chart, Shown::kInHtml);
+}
+
+void add_assumptions(Report& report) {
+  std::vector<std::string> sentences;
+  for (const auto& [none, sentence] : report.data().at("fleet.assumptions").members())
+    sentences.push_back(sentence.text());
+  report.add(Note{"Assumed: " + joined(sentences, " ")});
+}
+
+/// The sites that have `key`, at most so many, with the largest first.
+Value largest(const Value& sites, const std::string& key, size_t most) {
+  std::vector<Value> chosen;
+  for (const auto& [none, site] : sites.members()) {
+    if (site.at(key).is_number()) chosen.push_back(site);
+  }
+  std::ranges::stable_sort(chosen, std::greater(),
+                           [&](const Value& site) { return site.at(key).number(); });
+  chosen.resize(std::min(chosen.size(), most));
+  return chosen;
+}
+
+/// A large fleet's first screen has only the sites with most of `key`.
+void add_site_table(Report& report, const std::string& title, const std::string& key,
+                    const std::vector<Field>& fields) {
+  const Value all = largest(report.data().at("sites"), key, SIZE_MAX);
+  const bool is_long = all.members().size() > kRowsInBrief;
+  report.add(Table(title, all, fields), is_long ? Shown::kInDetail : Shown::kAlways);
+  if (!is_long) return;
+  report.add(Table(fmt::format("{}: {} of {}; --details has all", title, kRowsInBrief,
+                               all.members().size()),
+                   largest(all, key, kRowsInBrief), fields),
+             Shown::kInBrief);
+}
+
+void add_measurements(Report& report) {
+  std::vector<Field> fields{"site", "capacity", "measured.entries", "measured.hit_rate"};
+  for (const auto& [side, label] :
+       {std::pair{"measured.from.", "Before"}, {"measured.to.", "After"}}) {
+    const std::string path = side;
+    const auto has_other_basis = [&](const Value::Member& site) {
+      const Value& basis = site.value.at(path + "basis");
+      return basis.is_text() && basis.text() != "measured";
+    };
+    fields.emplace_back(path + "allocated_bytes", label, Unit::kDecimalBytes);
+    fields.emplace_back(path + "resident_bytes", "resident", Unit::kDecimalBytes);
+    if (std::ranges::any_of(report.data().at("sites").members(), has_other_basis))
+      fields.emplace_back(path + "basis", "basis");
+  }
+  add_site_table(report, "One instance (measured)", "projected.saved_bytes", fields);
+}
+
+void add_sites(Report& report) {
+  add_site_table(report, "Sites (projected)", "projected.saved_bytes",
+                 {"site", "instances", "projected.entries", "projected.before_bytes",
+                  "projected.after_bytes", "projected.saved_bytes", "projected.saved_share"});
+
+  BarChart chart("Allocated memory by site (projected)", {"before_bytes", "Memory before"});
+  const Value sites = largest(report.data().at("sites"), "projected.before_bytes", kBarsInChart);
+  for (const auto& [none, site] : sites.members()) {
+    Value parts;
+    parts["kept"] = site.at("projected.after_bytes");
+    parts["freed"] = site.at("projected.saved_bytes");
+    chart.add_bar(site.at("site").text(), parts);
+  }
+  report.add(chart, Shown::kInHtml);
+}
+
+void add_percentiles(Report& report) {
+  const std::string title = "Resident memory per instance (projected)";
+  const Value& percentiles = report.data().at("resident_per_instance");
+  report.add(
+      Table(title, percentiles, {"percentile", "before_bytes", "after_bytes", "saved_share"}));
+  BarChart chart(title, {"before_bytes", "Memory"});
+  for (const auto& [name, percentile] : percentiles.members()) {
+    chart.add_bar(name + " before", percentile.at("before_bytes"));
+    chart.add_bar(name + " after", percentile.at("after_bytes"));
+  }
+  report.add(chart, Shown::kInHtml);
+}
+
+void add_reinvestment(Report& report) {
+  const Value& total = report.data().at("reinvestment");
+  const uint64_t left_out = report.data().at("fleet.sites_counted").count() -
+                            (total.is_null() ? 0 : total.at("sites_counted").count());
+  if (left_out > 0) {
+    report.add(Note{fmt::format(
+        "Reinvestment leaves out {} whose saved result has no larger cache for this change.",
+        counted(left_out, "site"))});
+  }
+  if (total.is_null()) return;
+  report.add(Facts("The same memory, in larger caches (projected)", total,
+                   {"entries_before",
+                    "entries",
+                    "entries_when_full",
+                    "hit_rate_before",
+                    "hit_rate",
+                    {"hit_rate_gained", "Gain"},
+                    "upstream_avoided_per_second",
+                    "upstream_avoided_share"}));
+  add_site_table(report, "Larger caches by site", "reinvestment.upstream_avoided_per_second",
+                 {"site",
+                  "reinvestment.entries",
+                  "reinvestment.hit_rate",
+                  {"reinvestment.hit_rate_gained", "Gain"},
+                  "reinvestment.upstream_avoided_per_second",
+                  {"reinvestment.too_short_reason", "Too short to say"}});
+  if (total.at("sites_too_short").count() > 0) {
+    report.add(Note{fmt::format(
+        "The capture is too short to say at {}, with {} of the traffic. What it did show is "
+        "counted, and is likely too little.",
+        counted(total.at("sites_too_short"), "site"),
+        show(total.at("too_short_traffic_share"), Unit::kShare))});
+  }
+  BarChart chart("Hit rate gained by site", {"hit_rate_gained", "Gain"});
+  const Value sites =
+      largest(report.data().at("sites"), "reinvestment.hit_rate_gained", kBarsInChart);
+  for (const auto& [none, site] : sites.members()) {
+    chart.add_bar(site.at("site").text() +
+                      (site.at("reinvestment.too_short").is_true() ? " (too short)" : ""),
+                  site.at("reinvestment.hit_rate_gained"));
+  }
+  report.add(chart, Shown::kInHtml);
+}
+
+void add_missing_sites(Report& report) {
+  Table table("Not counted", {}, {"site", "line", "status", "error"});
+  for (const auto& [none, site] : report.data().at("sites").members()) {
+    if (site.at("measured").is_null()) table.add_row(site);
+  }
+  report.add(table);
+}
+
+/// A row for each site, and a last one, with no site, for the total.
+Table fleet_csv(const Value& data) {
+  std::vector<Field> fields{"site", "status", "instances", "capacity"};
+  const auto add = [&](const std::string& section, std::initializer_list<const char*> keys) {
+    for (const char* key : keys) fields.emplace_back(section + '.' + key);
+  };
+  add("measured", {"entries", "lookups", "hit_rate"});
+  for (const char* side : {"measured.from", "measured.to"})
+    add(side, {"basis", "allocated_bytes", "resident_bytes"});
+  add("projected",
+      {"entries", "before_bytes", "after_bytes", "saved_bytes", "saved_bytes_low",
+       "saved_bytes_high", "process_before_bytes", "process_after_bytes", "servers", "cost"});
+  add("reinvestment",
+      {"entries", "hit_rate_before", "hit_rate", "upstream_avoided_per_second", "too_short"});
+  fields.emplace_back("error");
+
+  Table table("", data.at("sites"), fields);
+  Value total;
+  total["status"] = data.at("fleet.complete").is_true() ? "total" : "incomplete total";
+  total["instances"] = data.at("fleet.instances");
+  total["projected"] = data.at("fleet");
+  total["reinvestment"] = data.at("reinvestment");
+  table.add_row(total);
+  return table;
+}
+
+}  // namespace
+
+void present_quick(Report& report) {
+  const Value& data = report.data();
+  report.add(Headline{fmt::format("Projected: {}.", outcome_phrase(data))});
+  Table entry("One entry", {},
+              {"name",
+               {"bytes_per_entry", "Allocated"},
+               {"resident_bytes_per_entry", "Resident"},
+               "basis"});
+  for (const char* side : {"from", "to"}) entry.add_row(data.at(side));
+  report.add(entry);
+  add_saving(report);
+  report.add(Facts("One instance (projected)", data.at("fleet.per_instance"),
+                   {"before_bytes", "after_bytes", "saved_share"}));
+  add_memory_chart(report);
+  report.add(Note{fmt::format(
+      "The same memory would hold {} entries; what they gain takes traffic to say, in a SITES.csv.",
+      show_brief(data.at("reinvestment.entries").number(), Unit::kCount))});
+  add_assumptions(report);
+}
+
+void present_fleet(Report& report) {
+  const Value& data = report.data();
+  const Value& fleet = data.at("fleet");
+  report.set_csv(fleet_csv(data));
+  const std::string sites = counted(fleet.at("sites"), "site");
+  if (fleet.at("sites_counted").count() == 0) {
+    report.add(Headline{fmt::format("Incomplete: 0 of {} counted, so there is no total.", sites)});
+    add_missing_sites(report);
+    return;
+  }
+  const std::string scope =
+      fleet.at("complete").is_true()
+          ? "Projected for " + sites
+          : fmt::format("Incomplete, for {} of {}", show(fleet.at("sites_counted")), sites);
+  report.add(Headline{fmt::format("{}: {}.", scope, outcome_phrase(data))});
+  add_missing_sites(report);
+  add_saving(report);
+  add_memory_chart(report);
+  add_measurements(report);
+  add_sites(report);
+  add_percentiles(report);
+  add_reinvestment(report);
+  add_assumptions(report);
+}
+
+void present_site_list(Report& report) {
+  const Value& sites = report.data().at("sites");
+  const auto with_status = [&](const char* status) {
+    return std::ranges::count(sites.members(), Value(status),
+                              [](const Value::Member& site) { return site.value.at("status"); });
+  };
+  report.add(
+      Headline{fmt::format("{}: {} to replay, {} failed.", counted(sites.members().size(), "site"),
+                           with_status("pending"), with_status("failed"))});
+  const Table table(
+      "Sites", sites,
+      {"line", "site", "instances", "capacity", "files", "input_bytes", "status", "input"});
+  report.add(table);
+  report.set_csv(table);
+}
+
+}  // namespace dnscachesim::cli

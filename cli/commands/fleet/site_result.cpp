@@ -1,0 +1,166 @@
+#include "cli/commands/fleet/site_result.h"
+
+#include <fmt/format.h>
+
+#include <cctype>
+#include <cmath>
+
+#include "cli/commands/common/input_flags.h"
+#include "replay/studies/fleet/fingerprint.h"
+
+namespace dnscachesim::cli {
+namespace {
+
+using replay::Service;
+
+constexpr size_t kLongestStem = 120;
+
+SideMemory side_of(const replay::Footprint& footprint, const replay::Memory& bytes) {
+  return {footprint.name, footprint.layout != nullptr ? "measured" : "stated", bytes};
+}
+
+const Value& checked(const Value& data, const std::string& path, bool is_valid) {
+  if (!is_valid) throw std::runtime_error(fmt::format("{} is missing or wrong", path));
+  return data.at(path);
+}
+
+uint64_t count_at(const Value& data, const std::string& path, uint64_t least = 0) {
+  const Value& value = data.at(path);
+  return checked(data, path, value.kind() == Value::Kind::kCount && value.count() >= least).count();
+}
+
+double amount_at(const Value& data, const std::string& path) {
+  return checked(data, path, data.at(path).is_number() && data.at(path).number() >= 0).number();
+}
+
+std::string text_at(const Value& data, const std::string& path) {
+  return checked(data, path, data.at(path).is_text()).text();
+}
+
+replay::Memory memory_at(const Value& data, const std::string& path) {
+  replay::Memory memory{amount_at(data, path + ".allocated_bytes")};
+  if (!data.at(path + ".resident_bytes").is_null())
+    memory.resident = amount_at(data, path + ".resident_bytes");
+  return memory;
+}
+
+SideMemory side_at(const Value& data, const std::string& path) {
+  return {text_at(data, path + ".name"), text_at(data, path + ".basis"), memory_at(data, path)};
+}
+
+Service service_at(const Value& data, const std::string& path) {
+  return {count_at(data, path + ".entries"), count_at(data, path + ".lookups", 1),
+          count_at(data, path + ".hits"), count_at(data, path + ".upstream_fetches"),
+          count_at(data, path + ".counted_seconds", 1)};
+}
+
+void read_site_keys(const Value& data, SiteResult& result) {
+  result.service = service_at(data, "cache");
+  result.room = amount_at(data, "cache.entries_when_full");
+  result.from = side_at(data, "memory.from");
+  result.to = side_at(data, "memory.to");
+  result.grown = {service_at(data, "grown_cache")};
+  if (data.at("grown_cache.too_short").is_true())
+    result.grown->why_too_short = text_at(data, "grown_cache.too_short_reason");
+}
+
+void read_replay_keys(const Value& data, SiteResult& result) {
+  const double counted = amount_at(data, "input.span_seconds") - amount_at(data, "settings.warmup");
+  result.service = {count_at(data, "memory.entries"), count_at(data, "cache.lookups", 1),
+                    count_at(data, "cache.hits"), count_at(data, "cache.upstream_fetches"),
+                    static_cast<uint64_t>(std::clamp(std::ceil(counted), 1.0, double{UINT32_MAX}))};
+  const auto entries = static_cast<double>(result.service.entries);
+  const double room = static_cast<double>(result.capacity) * static_cast<double>(result.nodes);
+  result.room = result.capacity == cache::Capacity::kUnlimited ? entries : std::max(entries, room);
+  result.from =
+      result.to = {text_at(data, "settings.layout"), "measured", memory_at(data, "memory")};
+  if (!data.at("savings.against_bytes_per_entry").is_null()) {
+    result.from = {text_at(data, "settings.against"),
+                   "measured",
+                   {std::round(amount_at(data, "savings.against_bytes_per_entry") * entries)}};
+    // Under a limit on bytes the other layout held other entries.
+    if (!data.at("settings.memory").is_null()) result.from.basis = "estimated";
+  }
+}
+
+}  // namespace
+
+Value rounded(double amount) {
+  constexpr double kLargestWhole = 9e18;
+  return std::abs(amount) < kLargestWhole ? Value(std::llround(amount)) : Value(amount);
+}
+
+Value side_data(const SideMemory& side) {
+  Value data;
+  data["name"] = side.name;
+  data["basis"] = side.basis;
+  data["allocated_bytes"] = rounded(side.bytes.allocated);
+  data["resident_bytes"] = side.bytes.resident ? rounded(*side.bytes.resident) : Value();
+  return data;
+}
+
+Value service_data(const Service& service) {
+  Value data;
+  data["entries"] = service.entries;
+  data["lookups"] = service.lookups;
+  data["hits"] = service.hits;
+  data["hit_rate"] = static_cast<double>(service.hits) / static_cast<double>(service.lookups);
+  data["upstream_fetches"] = service.upstream_fetches;
+  data["counted_seconds"] = service.seconds;
+  return data;
+}
+
+Value site_document(const std::string& site, const Value& settings, const std::string& fingerprint,
+                    const replay::SiteOptions& options, const replay::SiteMeasurement& measured) {
+  Report report("fleet");
+  report["settings"] = settings;
+  report["site"]["name"] = site;
+  report["site"]["fingerprint"] = fingerprint;
+  report_input(measured.traffic, report);
+  report.warn_all(measured.warnings);
+  report["cache"] = service_data(measured.service);
+  report["cache"]["entries_when_full"] = rounded(measured.holding.room);
+  report["memory"]["from"] = side_data(side_of(options.from, measured.holding.from));
+  report["memory"]["to"] = side_data(side_of(options.to, measured.holding.to));
+  Value& grown = report["grown_cache"] = service_data(measured.grown.service);
+  const std::string& reason = measured.grown.why_too_short;
+  grown["too_short"] = !reason.empty();
+  grown["too_short_reason"] = reason.empty() ? Value() : Value(reason);
+  return report.data();
+}
+
+bool is_site_document(const Value& data) {
+  return data.at("command") == Value("fleet") && data.at("site").is_object();
+}
+
+SiteResult read_site_result(const Value& data, const std::string& path) try {
+  const bool is_site = is_site_document(data);
+  if (!is_site && data.at("command") != Value("replay"))
+    throw std::runtime_error("not a result of replay, nor a site's from fleet --results");
+  if (data.at("partial").is_true()) throw std::runtime_error("its run was interrupted");
+
+  SiteResult result{.nodes = count_at(data, "settings.nodes", 1)};
+  if (!data.at("settings.capacity").is_null())
+    result.capacity = std::min(result.capacity, count_at(data, "settings.capacity", 1));
+  (is_site ? read_site_keys : read_replay_keys)(data, result);
+  for (const auto& [none, warning] : data.at("warnings").members())
+    result.warnings.push_back({text_at(warning, "code"), text_at(warning, "message")});
+  return result;
+} catch (const std::runtime_error& error) {
+  throw std::runtime_error(fmt::format("{}: {}", path, error.what()));
+}
+
+std::string result_file_name(std::string_view site) {
+  std::string stem;
+  for (const char c : site) {
+    const auto byte = static_cast<unsigned char>(c);
+    const bool is_plain = (byte < 0x80 && std::isalnum(byte) != 0) || c == '_' ||
+                          (!stem.empty() && (c == '-' || c == '.'));
+    stem += is_plain ? std::string(1, c) : fmt::format("%{:02X}", byte);
+  }
+  if (stem.size() > kLongestStem)
+    stem = stem.substr(0, kLongestStem) + '~' + replay::fingerprint(site);
+  return stem + ".json";
+}
+
+}  // namespace dnscachesim::cli

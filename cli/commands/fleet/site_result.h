@@ -1,0 +1,50 @@
+// One instance's figures as JSON. Users keep these files, so keys are only ever added.
+#pragma once
+
+#include "cli/report/value.h"
+#include "replay/studies/fleet/site.h"
+
+namespace dnscachesim::cli {
+
+/// One side of the change, in all of an instance's caches.
+struct SideMemory {
+  std::string name;
+  /// `measured` in the replay, `stated` by the user, or `estimated` from another layout.
+  std::string basis;
+  replay::Memory bytes;
+};
+
+struct SiteResult {
+  uint64_t capacity = cache::Capacity::kUnlimited;  ///< of each node
+  uint64_t nodes = 1;
+  double room = 0;  ///< as in `Holding`
+  replay::Service service;
+  SideMemory from;
+  SideMemory to;
+  std::optional<replay::GrownCache> grown;
+  std::vector<Warning> warnings;
+
+  replay::Holding holding() const {
+    return {static_cast<double>(service.entries), room, from.bytes, to.bytes};
+  }
+};
+
+/// `settings` are all that the figures depend on, beside the traffic.
+Value site_document(const std::string& site, const Value& settings, const std::string& fingerprint,
+                    const replay::SiteOptions& options, const replay::SiteMeasurement& measured);
+
+bool is_site_document(const Value& data);
+
+/// From a site's document, or from a result of `replay`, whose layout is `to` and whose `--against`
+/// layout, if any, is `from`. Throws, naming `path`, for anything else.
+SiteResult read_site_result(const Value& data, const std::string& path);
+
+/// Where the site's document lies in a folder of results, whatever characters its name has.
+std::string result_file_name(std::string_view site);
+
+/// A whole number if JSON can hold it as one.
+Value rounded(double amount);
+Value side_data(const SideMemory& side);
+Value service_data(const replay::Service& service);
+
+}  // namespace dnscachesim::cli

@@ -1,0 +1,198 @@
+#include "cli/commands/fleet/site_runner.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <array>
+#include <filesystem>
+
+#include "cli/base/errors.h"
+#include "cli/base/text.h"
+#include "cli/report/json.h"
+#include "cli/report/report.h"
+#include "cli/system/interrupt.h"
+#include "cli/system/output_file.h"
+#include "cli/system/paths.h"
+#include "cli/system/progress.h"
+#include "formats/merge/input_files.h"
+#include "replay/studies/driver/parallel.h"
+#include "replay/studies/fleet/fingerprint.h"
+
+namespace dnscachesim::cli {
+namespace {
+
+using Status = Site::Status;
+
+template <typename Work>
+void attempt(Site& site, Work work) {
+  try {
+    work();
+    return;
+  } catch (const std::exception& error) {
+    if (stop_flag()) return;
+    site.error = cause_of(error);
+  }
+  site.status = Status::kFailed;
+}
+
+std::vector<std::string> differing_settings(const Value& ours, const Value& theirs) {
+  std::vector<std::string> keys;
+  for (const auto& [key, value] : theirs.members()) {
+    const bool is_shared = std::ranges::count(ours.members(), key, &Value::Member::key) > 0;
+    const bool is_side = key.starts_with("from") || key.starts_with("to");
+    if (is_shared && !is_side && ours.at(key) != value) keys.push_back(key);
+  }
+  return keys;
+}
+
+}  // namespace
+
+std::string_view Site::status_name() const {
+  constexpr std::array kNames{"pending", "replayed", "reused", "saved", "failed"};
+  return kNames[static_cast<size_t>(status)];
+}
+
+std::vector<Site> SiteRunner::survey(const std::vector<SiteRow>& rows, unsigned jobs) const {
+  std::vector<Site> sites;
+  std::set<std::string> result_paths;
+  StandardMixCosts mix(options_.policy);
+  for (const SiteRow& row : rows) {
+    Site& site = sites.emplace_back(Site{row});
+    if (!row.saved.is_null()) adopt_saved(site, mix);
+    if (results_) result_paths.insert(resolved_path(result_path(row)));
+  }
+  replay::parallel_for(sites.size(), jobs, [&](size_t index) {
+    Site& site = sites[index];
+    if (site.status != Status::kPending || stop_flag()) return;
+    attempt(site, [&] {
+      find_traffic(site, result_paths);
+      if (results_) reuse_if_current(site);
+    });
+  });
+  return sites;
+}
+
+void SiteRunner::adopt_saved(Site& site, StandardMixCosts& mix) const {
+  site.files = {site.row.input};
+  site.status = Status::kSaved;
+  site.result =
+      with_sides(read_site_result(site.row.saved, site.row.input), options_.from, options_.to, mix);
+  const std::vector<std::string> keys =
+      differing_settings(settings_, site.row.saved.at("settings"));
+  if (keys.empty()) return;
+  site.result->warnings.push_back(
+      {"other_settings",
+       fmt::format("its saved result is used as it is, though it differs from this run in: {}",
+                   joined(keys, ", "))});
+}
+
+void SiteRunner::find_traffic(Site& site, const std::set<std::string>& result_paths) const {
+  for (const formats::InputFile& file : formats::find_input_files({site.row.input})) {
+    if (!file.size) throw std::runtime_error(file.path + ": not a file; a site is read twice");
+    // Results that are kept among the captures are no change to the traffic.
+    if (results_ && result_paths.contains(resolved_path(file.path)) && is_saved_result(file.path))
+      continue;
+    site.files.push_back(file.path);
+    site.input_bytes += *file.size;
+  }
+}
+
+void SiteRunner::reuse_if_current(Site& site) const {
+  std::vector<std::string> files = replay::expand_inputs(options_.traffic.answers_from);
+  files.insert(files.end(), site.files.begin(), site.files.end());
+  site.fingerprint =
+      replay::fingerprint(std::string(program_version()) + to_json(settings_of(site.row)), files);
+
+  const std::string path = result_path(site.row);
+  if (!is_saved_result(path)) return;
+  const Value kept = read_result(path);
+  if (!is_site_document(kept))
+    throw std::runtime_error(path + ": will not overwrite a result that is not a site's");
+  if (kept.at("site.fingerprint") != Value(site.fingerprint)) return;
+  try {
+    site.result = read_site_result(kept, path);
+    site.status = Status::kReused;
+  } catch (const std::runtime_error&) {
+    site.status = Status::kPending;  // a damaged result is made again
+  }
+}
+
+void SiteRunner::prepare_results(const std::vector<Site>& sites) const {
+  std::error_code error;
+  std::filesystem::create_directories(*results_, error);
+  if (error) throw std::system_error(error, *results_);
+  std::set<std::string> inputs;
+  for (const Site& site : sites) {
+    for (const std::string& file : site.files) inputs.insert(resolved_path(file));
+  }
+  for (const Site& site : sites) {
+    if (site.status != Status::kPending) continue;
+    const std::string path = result_path(site.row);
+    if (inputs.contains(resolved_path(path)))
+      throw std::runtime_error(path + ": will not overwrite an input; choose another --results");
+    const OutputFile trial(path);
+  }
+}
+
+void SiteRunner::replay(std::vector<Site>& sites, unsigned jobs) const {
+  if (results_) prepare_results(sites);
+  std::vector<Site*> pending;
+  uint64_t all_bytes = 0;
+  for (Site& site : sites) {
+    if (site.status != Status::kPending) continue;
+    pending.push_back(&site);
+    all_bytes += site.input_bytes;
+  }
+  std::ranges::stable_sort(pending, std::greater(), &Site::input_bytes);
+
+  Progress progress("Replaying", "lookups");
+  std::atomic<uint64_t> lookups = 0;
+  std::atomic<uint64_t> bytes_done = 0;
+  replay::parallel_for(pending.size(), jobs, [&](size_t index) {
+    if (stop_flag()) return;
+    Site& site = *pending[index];
+    uint64_t lookups_counted = 0;
+    uint64_t bytes_counted = 0;
+    const auto advance = [&](uint64_t done, std::optional<double> share) {
+      const auto bytes =
+          static_cast<uint64_t>(share.value_or(0) * static_cast<double>(site.input_bytes));
+      lookups += done - std::exchange(lookups_counted, done);
+      bytes_done += bytes - std::exchange(bytes_counted, bytes);
+      progress.update(lookups,
+                      static_cast<double>(bytes_done) / static_cast<double>(all_bytes + 1));
+    };
+    attempt(site, [&] { replay_one(site, advance); });
+    advance(lookups_counted, 1);
+  });
+}
+
+void SiteRunner::replay_one(Site& site, const replay::ProgressListener& progress) const {
+  replay::SiteOptions options = options_;
+  options.traffic.inputs = {site.row.input};
+  options.capacity = site.row.capacity;
+  const replay::SiteMeasurement measured = replay::measure_site(options, progress);
+  if (measured.traffic.partial) return;
+
+  // Totals are made from the document, so that they are the same when it is read back.
+  const Value document =
+      site_document(site.row.name, settings_of(site.row), site.fingerprint, options, measured);
+  if (results_) {
+    OutputFile file(result_path(site.row));
+    file.write(to_json(document));
+    file.commit();
+  }
+  site.result = read_site_result(document, site.row.name);
+  site.status = Status::kReplayed;
+}
+
+Value SiteRunner::settings_of(const SiteRow& row) const {
+  Value settings = settings_;
+  settings["capacity"] = row.capacity == cache::Capacity::kUnlimited ? Value() : row.capacity;
+  return settings;
+}
+
+std::string SiteRunner::result_path(const SiteRow& row) const {
+  return std::filesystem::path(*results_) / result_file_name(row.name);
+}
+
+}  // namespace dnscachesim::cli

@@ -1,0 +1,61 @@
+// Gets each site its result: from its row, from an earlier run, or by replaying it.
+#pragma once
+
+#include <set>
+
+#include "cli/commands/fleet/sides.h"
+#include "cli/commands/fleet/sites_file.h"
+
+namespace dnscachesim::cli {
+
+struct Site {
+  enum class Status : uint8_t {
+    kPending,
+    kReplayed,
+    kReused,  ///< an earlier run's result is still good
+    kSaved,   ///< the row names a saved result
+    kFailed,
+  };
+
+  SiteRow row;
+  Status status = Status::kPending;
+  std::vector<std::string> files;  ///< that the row's input stands for
+  uint64_t input_bytes = 0;
+  std::string fingerprint;
+  std::optional<SiteResult> result;
+  std::string error;
+
+  std::string_view status_name() const;
+};
+
+class SiteRunner {
+ public:
+  /// `options` lack only a row's input and capacity, and `settings` describe them. `results` is
+  /// the folder that keeps finished sites, if any.
+  SiteRunner(replay::SiteOptions options, Value settings, std::optional<std::string> results)
+      : options_(std::move(options)),
+        settings_(std::move(settings)),
+        results_(std::move(results)) {}
+
+  /// Finds each row's files and any result that it has already. Writes nothing.
+  std::vector<Site> survey(const std::vector<SiteRow>& rows, unsigned jobs) const;
+
+  /// Replays the pending sites, the largest first. One that fails does not stop the others; those
+  /// that Ctrl-C cuts off stay pending. Throws at once if the results cannot be kept.
+  void replay(std::vector<Site>& sites, unsigned jobs) const;
+
+ private:
+  void adopt_saved(Site& site, StandardMixCosts& mix) const;
+  void find_traffic(Site& site, const std::set<std::string>& result_paths) const;
+  void reuse_if_current(Site& site) const;
+  void prepare_results(const std::vector<Site>& sites) const;
+  void replay_one(Site& site, const replay::ProgressListener& progress) const;
+  Value settings_of(const SiteRow& row) const;
+  std::string result_path(const SiteRow& row) const;
+
+  replay::SiteOptions options_;
+  Value settings_;
+  std::optional<std::string> results_;
+};
+
+}  // namespace dnscachesim::cli

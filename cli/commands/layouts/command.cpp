@@ -1,0 +1,134 @@
+#include <fmt/format.h>
+
+#include "cli/commands/commands.h"
+#include "cli/commands/common/input_flags.h"
+#include "cli/commands/common/model_flags.h"
+#include "cli/commands/layouts/report.h"
+#include "cli/system/interrupt.h"
+#include "cli/system/progress.h"
+
+namespace dnscachesim::cli {
+namespace {
+
+constexpr uint64_t kDefaultEntries = 250'000;
+constexpr uint64_t kFewEntries = 20'000;
+
+// Five samples a side let `compare` find a difference. Large runs take fewer, to stay short.
+uint32_t default_repeats(uint64_t entries) {
+  return entries <= 500'000 ? 5 : 3;
+}
+
+class LayoutsCommand final : public Command {
+ public:
+  Description describe() const override {
+    return {
+        "layouts",
+        "Measure the memory and speed of each way to store an entry",
+        "Fills each layout with the same answers: the standard mix, or the distinct answers "
+        "of a capture. Reports bytes per entry, allocations, inserts per second and lookup "
+        "time, with the change at each step. Every filling has a fresh process, and the "
+        "layouts take turns.",
+        {{"Compare all layouts on the standard mix", "--entries 100k"},
+         {"Project each step's saving on your own answers", "capture.pcap --fleet-entries 250G"},
+         {"Save one layout's figures for compare", "--layout packed --export new.json"}}};
+  }
+
+  void declare(Options& options) override {
+    input_.declare(options);
+    options.group("Measurement");
+    options.list("--layout", study_.layouts, types::choice(layout_names()),
+                 "Layouts to measure, in this order (default: all)");
+    options.add("--entries", entries_, types::count(1),
+                "Entries of the standard mix (default: 250k), or the most to take from the input");
+    options.add("--seed", study_.seed, types::count(),
+                "Seed of the standard mix and of the order of lookups (default: 1)");
+    options.add("--policy", study_.policy, types::choice(policy_names()),
+                "The policy whose bookkeeping is counted (default: lru)");
+    options.add("--repeats", repeats_, types::count(1, 1000),
+                "Times to fill and time each layout (default: 5, or 3 above 500k entries)");
+    options.add("--lookups", study_.lookups, types::count(1, 100'000'000),
+                "Lookups to time in each repeat (default: 50k)");
+    options.add("--fleet-entries", fleet_entries_, types::count(1),
+                "Project each step's saving over this many entries");
+  }
+
+  void run(Session& session) override {
+    if (!input_.has_input()) session.options().refuse_group("Input", "needs an INPUT");
+    study_.layouts = study_.layouts.empty() ? layout_names() : without_repeats(study_.layouts);
+    Report& report = session.report();
+    const std::unique_ptr<replay::AnswerSet> answers =
+        input_.has_input() ? read_answers(session)
+                           : replay::standard_mix(entries_.value_or(kDefaultEntries), study_.seed);
+    study_.repeats = repeats_.value_or(default_repeats(answers->size()));
+    record_settings(report["settings"]);
+    const std::vector<replay::LayoutFigures> layouts = measure(*answers);
+    describe_answers(*answers, report);
+    record_layouts(layouts, fleet_entries_, report);
+    if (layouts.empty()) return;
+    if (!stop_flag()) record_resolvers(modelled_footprints(*answers), report);
+    present_layouts(report);
+  }
+
+ private:
+  std::unique_ptr<replay::AnswerSet> read_answers(Session& session) const {
+    auto answers = std::make_unique<replay::DistinctAnswers>(entries_.value_or(UINT64_MAX));
+    const replay::TrafficOptions traffic = input_.resolve(session);
+    const replay::TrafficSummary summary =
+        read_traffic(traffic, "Reading", [&](replay::LookupBatch batch) { answers->add(batch); });
+    summary.require_lookups();
+    if (answers->size() == 0) {
+      throw std::runtime_error((traffic.inputs.empty() ? traffic.interface : traffic.inputs[0]) +
+                               ": no response may be cached, so there is nothing to store");
+    }
+    report_input(summary, session.report());
+    return answers;
+  }
+
+  void describe_answers(replay::AnswerSet& answers, Report& report) const {
+    Value& input = report["input"];
+    input["workload"] = input_.has_input() ? "distinct answers" : "standard mix";
+    input["entries"] = answers.size();
+    // It takes a pass over all of the answers, and nothing compares a partial result.
+    input["digest"] = stop_flag() ? Value() : Value(fmt::format("{:016x}", answers.digest()));
+    if (answers.size() >= kFewEntries) return;
+    report.warn({"few_entries",
+                 fmt::format("with only {}, resident bytes are swollen by part-used pages "
+                             "and lookups never leave the processor's cache; allocated bytes hold",
+                             counted(answers.size(), "entry", "entries"))});
+  }
+
+  void record_settings(Value& settings) const {
+    settings["layouts"] = study_.layouts;
+    settings["policy"] = study_.policy;
+    settings["entries"] = entries_;
+    settings["seed"] = study_.seed;
+    settings["repeats"] = study_.repeats;
+    settings["lookups"] = study_.lookups;
+    settings["fleet_entries"] = fleet_entries_;
+  }
+
+  std::vector<replay::LayoutFigures> measure(replay::AnswerSet& answers) const {
+    Progress progress("Measuring", "inserts");
+    replay::StudySettings study = study_;
+    const auto fillings = static_cast<double>(study.repeats * study.layouts.size());
+    study.stop = &stop_flag();
+    study.on_progress = [&](uint64_t done) {
+      progress.update(done * answers.size(), static_cast<double>(done) / fillings);
+    };
+    return study_layouts(answers, study);
+  }
+
+  InputFlags input_;
+  replay::StudySettings study_;
+  std::optional<uint64_t> entries_;
+  std::optional<uint32_t> repeats_;
+  std::optional<uint64_t> fleet_entries_;
+};
+
+}  // namespace
+
+std::unique_ptr<Command> make_layouts_command() {
+  return std::make_unique<LayoutsCommand>();
+}
+
+}  // namespace dnscachesim::cli

@@ -1,0 +1,108 @@
+#include "cli/commands/layouts/report.h"
+
+#include "cache/layout/layout.h"
+
+namespace dnscachesim::cli {
+namespace {
+
+// What Cloudflare reported in August 2026 for the two ends of the ladder.
+struct Published {
+  std::string_view layout;
+  double bytes_per_entry;
+  double ever_allocated_bytes_per_entry;
+  double inserts_per_second;
+  double lookup_ns;
+};
+constexpr Published kPublished[] = {{"baseline", 953, 1100, 625'000, 828},
+                                    {"wire-records", 420, 461, 893'000, 670}};
+
+void record_parts(const cache::MemoryUsage& memory, Value& row) {
+  for (const auto& [name, bytes] : memory.breakdown.parts()) {
+    row["breakdown_per_entry"][name] = memory.per_entry(bytes);
+  }
+  for (const auto& [type, usage] : memory.by_type) {
+    Value& item = row["by_type"][wire::type_to_text(type)];
+    const auto entries = static_cast<double>(usage.entries);
+    item["entries"] = usage.entries;
+    item["payload_bytes_per_entry"] = static_cast<double>(usage.payload_bytes) / entries;
+    item["bytes_per_entry"] = static_cast<double>(usage.allocated_bytes) / entries;
+  }
+}
+
+void record_memory(const cache::MemoryUsage& memory, Value& row) {
+  row["entries"] = memory.entries;
+  row["payload_bytes_per_entry"] = memory.per_entry(memory.payload_bytes);
+  row["requested_bytes_per_entry"] = memory.per_entry(memory.requested_bytes);
+  row["bytes_per_entry"] = memory.per_entry(memory.allocated_bytes);
+  row["resident_bytes_per_entry"] = memory.per_entry(memory.resident_bytes);
+  row["rounding_bytes_per_entry"] = memory.per_entry(memory.breakdown.rounding);
+  row["allocations_per_entry"] = memory.per_entry(memory.allocations);
+  row["ever_allocated_bytes_per_entry"] = memory.per_entry(memory.bytes_ever_allocated);
+}
+
+void record_samples(const std::string& key, const replay::Samples& samples, Value& row) {
+  row[key] = samples.median();
+  row[key + "_samples"] = samples.values;
+  row[key + "_spread"] = samples.values.size() > 1 ? Value(samples.spread()) : Value();
+}
+
+void record_change(const Value& before, Value& row) {
+  Value& change = row["change"];
+  change["from"] = before.at("name");
+  for (const char* key : {"bytes_per_entry", "inserts_per_second", "lookup_ns"}) {
+    change[key] = row.at(key).number() / before.at(key).number() - 1;
+  }
+}
+
+double bytes_saved(const Value& from, const Value& to, uint64_t entries) {
+  return (from.at("bytes_per_entry").number() - to.at("bytes_per_entry").number()) *
+         static_cast<double>(entries);
+}
+
+void record_published(std::string_view layout, Value& row) {
+  const Published* figures = std::ranges::find(kPublished, layout, &Published::layout);
+  if (figures == std::end(kPublished)) return;
+  Value& published = row["published"];
+  published["bytes_per_entry"] = figures->bytes_per_entry;
+  published["ever_allocated_bytes_per_entry"] = figures->ever_allocated_bytes_per_entry;
+  published["inserts_per_second"] = figures->inserts_per_second;
+  published["lookup_ns"] = figures->lookup_ns;
+}
+
+}  // namespace
+
+void record_resolvers(const std::vector<replay::ResolverFootprint>& footprints, Report& report) {
+  Value& rows = report["resolvers"] = Value::list();
+  for (const replay::ResolverFootprint& footprint : footprints) {
+    Value& row = rows.append();
+    row["name"] = footprint.profile->name;
+    row["version"] = footprint.profile->checked_version;
+    row["modelled_resident_bytes_per_entry"] = footprint.resident;
+    row["modelled_own_bytes_per_entry"] = footprint.reported;
+  }
+}
+
+void record_layouts(const std::vector<replay::LayoutFigures>& layouts,
+                    std::optional<uint64_t> fleet_entries, Report& report) {
+  Value& rows = report["layouts"] = Value::list();
+  const Value* before = nullptr;
+  for (const replay::LayoutFigures& layout : layouts) {
+    Value& row = rows.append();
+    row["name"] = layout.name;
+    row["summary"] = cache::layout_named(layout.name).summary;
+    record_memory(layout.memory, row);
+    record_samples("inserts_per_second", layout.inserts_per_second, row);
+    record_samples("lookup_ns", layout.lookup_ns, row);
+    record_samples("lookup_p99_ns", layout.lookup_p99_ns, row);
+    if (before != nullptr) record_change(*before, row);
+    if (before != nullptr && fleet_entries) {
+      row["step_fleet_bytes"] = bytes_saved(*before, row, *fleet_entries);
+      row["fleet_bytes"] = bytes_saved(rows.members().front().value, row, *fleet_entries);
+    }
+    record_parts(layout.memory, row);
+    record_published(layout.name, row);
+    before = &row;
+  }
+}
+
+}  // namespace dnscachesim::cli

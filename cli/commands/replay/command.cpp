@@ -1,0 +1,109 @@
+#include "cli/commands/commands.h"
+#include "cli/commands/common/input_flags.h"
+#include "cli/commands/replay/report.h"
+#include "cli/system/progress.h"
+
+namespace dnscachesim::cli {
+namespace {
+
+class ReplayCommand final : public Command {
+ public:
+  Description describe() const override {
+    return {
+        "replay",
+        "Replay traffic through a cache, and report hits and memory",
+        "Each response to a client is one lookup in a real cache of the chosen capacity, policy "
+        "and layout. The report gives the hit rate, why the misses happened, and the memory that "
+        "the cache ends up holding.",
+        {{"Replay a capture through a cache of 500,000 entries", "capture.pcap --capacity 500k"},
+         {"Project what the compact layout saves across a fleet",
+          "capture.pcap --against baseline --fleet-entries 250G"},
+         {"See what prefetching would do for Unbound",
+          "capture.dnstap --resolver unbound --prefetch 10%"}}};
+  }
+
+  void declare(Options& options) override {
+    input_.declare(options);
+    options.group("Cache");
+    options
+        .add("--capacity", capacity_, types::count(1),
+             "Entries that the cache holds (default: unlimited)")
+        .excludes("--memory");
+    options.add(
+        "--memory", memory_, types::bytes(1),
+        "Bytes that the cache may allocate; with --resolver, the resolver's own size setting");
+    options.add("--policy", policy_, types::choice(policy_names()),
+                "Eviction policy (default: lru)");
+    options.add("--layout", layout_, types::choice(layout_names()),
+                "How entries lie in memory (default: packed)");
+    options.flag("--verify", verify_,
+                 "Write the response for every hit, and fail if it differs from what was stored");
+    options.add("--against", against_, types::choice(layout_names()),
+                "Also replay in this layout, and report the bytes saved");
+    options.add("--fleet-entries", fleet_entries_, types::count(1),
+                "Project memory and savings over so many entries");
+    model_.declare(options);
+  }
+
+  std::vector<Format> formats() const override { return formats_with_image(); }
+
+  void run(Session& session) override {
+    const std::string policy = policy_.value_or(model_.default_policy());
+    replay::ReplayOptions options{
+        .model = model_.model(),
+        .cache = {&model_.layout_or_default(layout_), cache::policy_named(policy).make, capacity()},
+        .against = against_ ? &cache::layout_named(*against_) : nullptr,
+        .reference = model_.reference_model(),
+        .verify = verify_,
+        .history_limit = model_.history_limit()};
+    options.traffic = input_.resolve(session);
+    const replay::ReplayResult result = replay_with_progress(options);
+
+    Report& report = session.report();
+    Value& settings = report["settings"];
+    settings["capacity"] = capacity_;
+    settings["memory"] = memory_;
+    settings["policy"] = policy;
+    settings["layout"] = options.cache.layout->name;
+    settings["verify"] = verify_;
+    settings["against"] = against_;
+    settings["fleet_entries"] = fleet_entries_;
+    report_input(result.traffic, report);
+    report.warn_all(result.warnings);
+    report_replay(report, options, result, model_, fleet_entries_);
+    model_.describe(report);
+  }
+
+ private:
+  cache::Capacity capacity() const {
+    if (memory_) return {model_.memory_unit(), std::min(*memory_, cache::Capacity::kUnlimited)};
+    return {.limit = std::min(capacity_.value_or(cache::Capacity::kUnlimited),
+                              cache::Capacity::kUnlimited)};
+  }
+
+  static replay::ReplayResult replay_with_progress(replay::ReplayOptions options) {
+    Progress progress("Replaying", "lookups");
+    options.progress = [&](uint64_t done, std::optional<double> share) {
+      progress.update(done, share);
+    };
+    return replay::replay(options);
+  }
+
+  InputFlags input_;
+  ModelFlags model_;
+  std::optional<uint64_t> capacity_;
+  std::optional<uint64_t> memory_;
+  std::optional<std::string> policy_;
+  std::optional<std::string> layout_;
+  std::optional<std::string> against_;
+  std::optional<uint64_t> fleet_entries_;
+  bool verify_ = false;
+};
+
+}  // namespace
+
+std::unique_ptr<Command> make_replay_command() {
+  return std::make_unique<ReplayCommand>();
+}
+
+}  // namespace dnscachesim::cli

@@ -1,0 +1,190 @@
+// How `size` presents its data.
+#include "cli/commands/size/report.h"
+
+#include <fmt/format.h>
+
+#include "cli/commands/common/outcome_data.h"
+
+namespace dnscachesim::cli {
+namespace {
+
+std::string name_of(const Value& curve) {
+  const Value& variant = curve.at("variant");
+  return curve.at("policy").text() + (variant.is_null() ? "" : ", " + variant.text());
+}
+
+// Those of `fields` that some item of the list has.
+std::vector<Field> present(const Value& items, std::vector<Field> fields) {
+  std::erase_if(fields, [&](const Field& field) {
+    return std::ranges::all_of(items.members(), [&](const Value::Member& item) {
+      return item.value.at(field.key).is_null();
+    });
+  });
+  return fields;
+}
+
+// One list of what each curve has under `key`, a point or a list of them, with the curve's names.
+Value gathered(const Value& curves, std::string_view key) {
+  Value rows = Value::list();
+  for (const auto& [unused, curve] : curves.members()) {
+    const auto add = [&, &names = curve](const Value& point) {
+      Value& row = rows.append(point);
+      row["policy"] = names.at("policy");
+      row["variant"] = names.at("variant");
+    };
+    if (curve.at(key).is_object()) add(curve.at(key));
+    if (!curve.at(key).is_list()) continue;
+    for (const Value::Member& point : curve.at(key).members()) add(point.value);
+  }
+  return rows;
+}
+
+std::string recommendation_text(const Value& data) {
+  const Value& advice = data.at("recommendation");
+  const Value& target = data.at("settings.target_hit_rate");
+  const std::string ceiling = show(data.at("ceiling.hit_rate"), Unit::kShare);
+  if (advice.is_null())
+    return fmt::format("An unlimited cache reaches {}; no size was settled on.", ceiling);
+
+  if (data.at("ceiling.hits").count() == 0)
+    return "No cache of any size has a hit on this traffic.";
+
+  const Value& modelled = advice.at("modelled_cache_bytes");
+  const std::string memory =
+      modelled.is_null()
+          ? show(advice.at("allocated_bytes").count() / data.at("settings.nodes").count(),
+                 Unit::kBytes)
+          : show(modelled, Unit::kBytes) + ", modelled";
+  const std::string entries = entries_text(advice.at("capacity"));
+  std::string size =
+      advice.at("memory_limit").is_null()
+          ? fmt::format("{} ({})", entries, memory)
+          : fmt::format("{} ({})", show(advice.at("memory_limit"), Unit::kBytes), entries);
+  if (data.at("settings.nodes").count() > 1) size += " on each node";
+  const bool is_out_of_reach = advice.at("target_out_of_reach").is_true();
+  const std::string goal =
+      target.is_null() || is_out_of_reach
+          ? "within a point of the ceiling of " + ceiling
+          : fmt::format("that reaches {}", show_brief(target.number(), Unit::kShare));
+  return fmt::format(
+      "{}Use {} with {}: a hit rate of {}, and the smallest cache {}.",
+      is_out_of_reach ? show_brief(target.number(), Unit::kShare) + " is out of reach. " : "", size,
+      name_of(advice), show(advice.at("hit_rate"), Unit::kShare), goal);
+}
+
+void add_curves(Report& report, const Value& points) {
+  const Value& data = report.data();
+  const Value& curves = data.at("curves");
+  const bool is_modelled = !data.at("ceiling.modelled_cache_bytes").is_null();
+  const bool has_nodes = !data.at("ceiling.duplicated_entries").is_null();
+  const Field memory = is_modelled
+                           ? Field("modelled_cache_bytes", has_nodes ? "Each node (modelled)" : "")
+                           : Field("allocated_bytes", has_nodes ? "Memory of all nodes" : "Memory");
+  LineChart chart("Hit rate against memory", memory, "hit_rate");
+  chart.log_x = true;
+  for (const auto& [unused, curve] : curves.members())
+    chart.add_series(name_of(curve), curve.at("points"));
+  chart.set_mark("recommended", data.at("recommendation"));
+  if (data.at("variants").is_null())
+    chart.level = {"ceiling", data.at("ceiling.hit_rate").number()};
+  report.add(chart);
+
+  const bool has_one_curve = curves.members().size() == 1;
+  std::vector<Field> fields{"memory_limit",
+                            "capacity",
+                            "hit_rate",
+                            "hit_rate_error",
+                            "upstream_fetches_per_second",
+                            memory,
+                            "duplicated_entries",
+                            "load_skew"};
+  if (!has_one_curve) fields.insert(fields.begin(), {"policy", "variant"});
+  Table table("", points, present(points, fields));
+  auto row = table.rows.begin();
+  for (const auto& [unused, curve] : curves.members()) {
+    for (const Value::Member& point : curve.at("points").members())
+      (row++)->emphasized = point.value.at("capacity") == curve.at("smallest.capacity") &&
+                            point.value.at("memory_limit") == curve.at("smallest.memory_limit");
+  }
+  // Capacities that the user named are always shown.
+  const bool is_chosen = !data.at("settings.capacities").members().empty() ||
+                         !data.at("settings.memory_limits").members().empty();
+  report.add(table, has_one_curve || is_chosen ? Shown::kAlways : Shown::kInDetail);
+  if (has_one_curve) return;
+  const Value smallest = gathered(curves, "smallest");
+  fields.emplace_back("goal");
+  report.add(
+      Table("The smallest cache that reaches the goal", smallest, present(smallest, fields)));
+}
+
+void add_variants(Report& report) {
+  const Value& variants = report.data().at("variants");
+  report.add(Table("Each setting, with unlimited room", variants,
+                   present(variants, {"variant",
+                                      "hit_rate",
+                                      {"upstream_fetches", "Fetches"},
+                                      "entries",
+                                      "allocated_bytes",
+                                      "unused_prefetches",
+                                      "stale_hits",
+                                      "stale_bytes",
+                                      "served_past_ttl_share",
+                                      "served_changed_share"})));
+}
+
+void add_configuration(Report& report, const replay::Profile& profile) {
+  const Value& advice = report.data().at("recommendation");
+  if (advice.is_null()) return;
+  if (advice.at("policy").text() != profile.policy) {
+    report.add(Note{fmt::format("{} evicts by {}, so this size does not apply to it.", profile.name,
+                                profile.policy)});
+    return;
+  }
+  if (!advice.at("modelled_process_bytes").is_null()) {
+    const bool recurses = profile.model.storage != replay::Storage::kMessages;
+    report.add(
+        Note{fmt::format("Expect the process to hold about {} (modelled).{}",
+                         show(advice.at("modelled_process_bytes"), Unit::kBytes),
+                         recurses ? " It also caches delegations and the steps of QNAME "
+                                    "minimisation, which clients never see: leave room for them."
+                                  : "")});
+  }
+  Listing listing{"Configuration", {}};
+  for (const Value::Member& line : advice.at("configuration").members()) {
+    listing.lines.push_back(line.value.text());
+  }
+  report.add(std::move(listing));
+}
+
+}  // namespace
+
+void report_sizing(Report& report, const replay::SizingOptions& options,
+                   const replay::SizingResult& result, const ModelFlags& flags) {
+  put_sizing_data(report, options, result, flags);
+  const Value& data = report.data();
+  const Value& ceiling = data.at("ceiling");
+  const Value points = gathered(data.at("curves"), "points");
+
+  report.add(Headline{
+      fmt::format("An unlimited cache reaches {} with {}, of which at most {} are live at once.",
+                  show(ceiling.at("hit_rate"), Unit::kShare), entries_text(ceiling.at("entries")),
+                  show(ceiling.at("peak_live_entries"), Unit::kCount))});
+  add_curves(report, points);
+  add_variants(report);
+  flags.describe(report);
+  report.add(Headline{recommendation_text(data)});
+  if (const auto& resolver = flags.resolver()) add_configuration(report, *resolver->profile);
+
+  add_timeline_charts(report, data.at("recommendation.timeline"), Shown::kInHtml);
+  report.add(
+      BarChart("Misses that no capacity avoids, by cause", "misses", ceiling.at("miss_causes")),
+      Shown::kInHtml);
+  report.add(lifetimes_chart(data.at("lifetimes")), Shown::kInHtml);
+  report.set_csv(
+      Table("", points,
+            present(points, {"policy", "variant", "capacity", "memory_limit", "hits", "misses",
+                             "hit_rate", "hit_rate_error", "upstream_fetches_per_second", "entries",
+                             "allocated_bytes", "modelled_cache_bytes"})));
+}
+
+}  // namespace dnscachesim::cli

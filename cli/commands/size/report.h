@@ -1,0 +1,16 @@
+#pragma once
+
+#include "cli/commands/common/model_flags.h"
+#include "replay/studies/sizing/sizing.h"
+
+namespace dnscachesim::cli {
+
+/// Fills in the data, then the blocks that present it.
+void report_sizing(Report& report, const replay::SizingOptions& options,
+                   const replay::SizingResult& result, const ModelFlags& flags);
+
+/// The data alone.
+void put_sizing_data(Report& report, const replay::SizingOptions& options,
+                     const replay::SizingResult& result, const ModelFlags& flags);
+
+}  // namespace dnscachesim::cli

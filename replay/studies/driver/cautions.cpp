@@ -1,0 +1,39 @@
+#include "replay/studies/driver/cautions.h"
+
+#include <fmt/format.h>
+
+#include <stdexcept>
+
+namespace dnscachesim::replay {
+
+void warn_if_short(const TrafficSummary& traffic, const LifetimeHistogram& lifetimes,
+                   std::vector<Warning>& warnings) {
+  const double outlasting = lifetimes.share_longer_than(traffic.span_seconds);
+  if (outlasting <= 0.5) return;
+  warnings.push_back(
+      {"short_capture",
+       fmt::format(
+           "the capture lasts {:.0f} s, and {:.0f}% of its answers live longer, so it shows a cold "
+           "start, not the steady state; capture for several times the common TTLs",
+           traffic.span_seconds, 100 * outlasting)});
+}
+
+void warn_if_forgetful(uint64_t forgotten, std::vector<Warning>& warnings) {
+  if (forgotten == 0) return;
+  warnings.push_back(
+      {"history_full",
+       fmt::format(
+           "the history of keys reached its limit and forgot {} of them, so miss causes are "
+           "approximate (first_seen is too high), as are recovered TTLs, which can put the hit "
+           "rate slightly low; both can differ a little from run to run; raise --history-memory",
+           forgotten)});
+}
+
+void require_counted_lookups(uint64_t lookups, const Model& model, const TrafficSummary& traffic) {
+  if (lookups != 0) return;
+  throw std::runtime_error(
+      fmt::format("a warm-up of {} s leaves nothing to count: the traffic lasts {:.0f} s",
+                  model.warmup, traffic.span_seconds));
+}
+
+}  // namespace dnscachesim::replay

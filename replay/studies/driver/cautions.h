@@ -1,0 +1,19 @@
+// Warnings that a result says less than it seems to.
+#pragma once
+
+#include "replay/resolver/model/lifetimes.h"
+#include "replay/resolver/model/model.h"
+#include "replay/resolver/model/outcome.h"
+#include "replay/trace/traffic.h"
+
+namespace dnscachesim::replay {
+
+void warn_if_short(const TrafficSummary& traffic, const LifetimeHistogram& lifetimes,
+                   std::vector<Warning>& warnings);
+
+void warn_if_forgetful(uint64_t forgotten, std::vector<Warning>& warnings);
+
+/// Throws if the warm-up has left no lookups to count.
+void require_counted_lookups(uint64_t lookups, const Model& model, const TrafficSummary& traffic);
+
+}  // namespace dnscachesim::replay

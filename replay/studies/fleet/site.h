@@ -1,0 +1,39 @@
+// Replays the traffic of one instance at a site: before a change, after it, and with the freed
+// memory spent on a larger cache.
+#pragma once
+
+#include "replay/resolver/model/model.h"
+#include "replay/studies/fleet/projection.h"
+#include "replay/trace/history/history.h"
+#include "replay/trace/traffic.h"
+
+namespace dnscachesim::replay {
+
+struct SiteOptions {
+  TrafficOptions traffic;  ///< of files, since it is read twice
+  Model model;
+  cache::Cache::MakePolicy policy = cache::policy_named("lru").make;
+  uint64_t capacity = cache::Capacity::kUnlimited;  ///< entries of each node
+  Footprint from;
+  Footprint to;
+  uint64_t history_limit = History::kDefaultLimit;
+};
+
+struct GrownCache {
+  Service service;
+  /// Why the capture cannot show what the memory is worth; empty if it can.
+  std::string why_too_short;
+};
+
+struct SiteMeasurement {
+  TrafficSummary traffic;  ///< if it is partial, nothing else is set
+  Holding holding;
+  Service service;  ///< the same on both sides
+  GrownCache grown;
+  std::vector<Warning> warnings;  ///< beyond those of the traffic
+};
+
+/// Holds the caches of one pass at a time, and nothing that grows with the length of the traffic.
+SiteMeasurement measure_site(const SiteOptions& options, const ProgressListener& progress);
+
+}  // namespace dnscachesim::replay

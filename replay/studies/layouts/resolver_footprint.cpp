@@ -1,0 +1,44 @@
+#include "replay/studies/layouts/resolver_footprint.h"
+
+#include "replay/resolver/model/planner.h"
+#include "replay/resolver/model/simulation.h"
+#include "replay/trace/history/ttl_recovery.h"
+
+namespace dnscachesim::replay {
+namespace {
+
+constexpr uint64_t kMostAnswers = 20'000;
+
+ResolverFootprint footprint_of(const Profile& profile, AnswerSet& answers) {
+  const CacheSpec spec{.keeps_sizes_only = true};
+  TtlRecovery ttls(History::kDefaultLimit);
+  RrsetLists outlines;
+  Planner planner(profile.model);
+  planner.measure_sizes_in(*spec.layout);
+  Simulation simulation(profile.model, spec);
+  const uint64_t count = std::min(answers.size(), kMostAnswers);
+  for (uint64_t i = 0; i < count; ++i) {
+    formats::Event event;
+    event.message = parse_trusted(answers.response(i * answers.size() / count));
+    cache::KeyBuffer key;
+    Lookup demand(event, encode_question(event.message, key.data()));
+    ttls.recover({&demand, 1}, outlines);
+    planner.plan({&demand, 1}, [&](const Plan& plan) { simulation.run(plan.steps()); });
+  }
+  const ModelledBytes bytes = simulation.outcome().modelled;
+  ResolverFootprint footprint{.profile = &profile, .resident = share_of(bytes.resident, count)};
+  if (bytes.reported != 0) footprint.reported = share_of(bytes.reported, count);
+  return footprint;
+}
+
+}  // namespace
+
+std::vector<ResolverFootprint> modelled_footprints(AnswerSet& answers) {
+  std::vector<ResolverFootprint> footprints;
+  for (const Profile& profile : profiles()) {
+    if (!profile.checked_version.empty()) footprints.push_back(footprint_of(profile, answers));
+  }
+  return footprints;
+}
+
+}  // namespace dnscachesim::replay

@@ -1,0 +1,44 @@
+// Replays traffic through one cache of real entries, and through others to compare it with.
+#pragma once
+
+#include "replay/resolver/model/lifetimes.h"
+#include "replay/studies/replay/unused_domains.h"
+#include "replay/trace/traffic.h"
+
+namespace dnscachesim::replay {
+
+struct ReplayOptions {
+  TrafficOptions traffic;
+  Model model;
+  CacheSpec cache;
+  const cache::LayoutInfo* against = nullptr;  ///< runs the same cache in this layout too
+  std::optional<Model> reference;              ///< runs the same cache by these rules too
+  bool verify = false;
+  uint64_t history_limit = History::kDefaultLimit;
+  ProgressListener progress;
+};
+
+struct AssumedTtlOutcome {
+  uint32_t ttl = 0;
+  double hit_rate = 0;
+};
+
+struct ReplayResult {
+  TrafficSummary traffic;
+  std::vector<LifetimeHistogram::Band> lifetimes;
+  Outcome outcome;
+  cache::MemoryUsage memory;  ///< of all nodes
+  UnusedEntries unused;
+  uint64_t history_bytes = 0;
+  std::optional<cache::MemoryUsage> against;
+  std::optional<Outcome> reference;
+  std::vector<AssumedTtlOutcome> by_assumed_ttl;  ///< rising; empty if no TTL was assumed
+  std::optional<uint64_t> verified_responses;
+  std::vector<Warning> warnings;  ///< beyond those of the traffic
+};
+
+ReplayResult replay(const ReplayOptions& options);
+
+cache::MemoryUsage memory_of(const Simulation& simulation);
+
+}  // namespace dnscachesim::replay

@@ -1,0 +1,83 @@
+// One model's view of an input, recorded once and then run at any capacity and policy.
+#pragma once
+
+#include <atomic>
+#include <mutex>
+
+#include "replay/resolver/model/node.h"
+#include "replay/resolver/model/planner.h"
+#include "replay/studies/sizing/belady.h"
+#include "replay/studies/sizing/sampler.h"
+#include "replay/trace/history/ttl_recovery.h"
+
+namespace dnscachesim::replay {
+
+/// One run of a sweep. With a sample, its figures are scaled to the whole traffic.
+struct SizePoint {
+  cache::Capacity capacity;
+  Outcome outcome;
+  std::optional<double> error;     ///< of the hit rate, if sampled
+  uint64_t peak_live_entries = 0;  ///< only without a limit
+
+  double hit_rate() const { return outcome.counts.all.rate(); }
+};
+
+class Recording {
+ public:
+  /// `sample` is the share of keys to keep. If it is below 1, TTLs are recovered here, for those
+  /// keys alone; otherwise demands must come with them. `numbers_keys` makes LRU runs by entries
+  /// quicker.
+  Recording(const Model& model, const cache::LayoutInfo& layout, double sample,
+            uint64_t history_limit, bool numbers_keys);
+
+  void add(LookupBatch demands);
+  /// Ends the recording; `run` may then be called from any number of threads.
+  void close();
+
+  /// `policy` may be `kBelady`. Empty if `stop` became true. Without a limit, misses get causes.
+  std::optional<SizePoint> run(std::string_view policy, cache::Capacity capacity,
+                               const std::atomic<bool>* stop = nullptr) const;
+
+  const Model& model() const { return model_; }
+  const LifetimeHistogram& lifetimes() const { return lifetimes_; }
+  const std::optional<Sampler>& sampler() const { return sampler_; }
+  /// Keys that a sample's history has had no room for, at most.
+  uint64_t forgotten() const { return forgotten_; }
+
+ private:
+  // What is needed until `close`.
+  struct Intake {
+    Intake(const Model& model, uint64_t history_limit) : planner(model), ttls(history_limit) {}
+
+    Planner planner;
+    TtlRecovery ttls;
+    std::vector<Lookup> drawn;
+    RrsetLists outlines;
+    cache::HashTable<uint32_t> key_numbers;
+    std::vector<Step> numbered;
+  };
+
+  LookupBatch draw_sample(LookupBatch demands);
+  Steps number_keys(const Steps& steps);
+  const std::vector<NextUse>& future() const;
+  std::optional<SizePoint> simulate(std::string_view policy, CacheSpec spec,
+                                    const std::atomic<bool>* stop) const;
+  /// False if `stop` became true.
+  bool for_each_block(const std::atomic<bool>* stop,
+                      const std::function<void(const Steps&)>& visit) const;
+
+  Model model_;
+  const cache::LayoutInfo& layout_;
+  uint64_t history_limit_;
+  bool numbers_keys_;
+  uint32_t keys_ = 0;  // if they are numbered
+  std::optional<Intake> intake_;
+  std::optional<Sampler> sampler_;
+  LifetimeHistogram lifetimes_;
+  StepLog log_;
+  uint64_t forgotten_ = 0;
+  mutable std::mutex future_mutex_;
+  mutable std::vector<NextUse> future_;
+};
+
+}  // namespace dnscachesim::replay

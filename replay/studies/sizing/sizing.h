@@ -1,0 +1,59 @@
+// Hit rate against capacity for each policy and setting, from one pass over the input.
+#pragma once
+
+#include "replay/studies/sizing/recording.h"
+#include "replay/trace/traffic.h"
+
+namespace dnscachesim::replay {
+
+struct Variant {
+  std::string label;  ///< empty if it is the only one
+  Model model;
+};
+
+struct SizingOptions {
+  TrafficOptions traffic;
+  std::vector<Variant> variants{{}};
+  const cache::LayoutInfo* layout = &cache::layout_named("packed");
+  std::vector<std::string> policies{"lru"};
+  cache::Capacity::Unit unit = cache::Capacity::Unit::kEntries;
+  std::vector<uint64_t> limits;  ///< of each node; empty: chosen from the traffic
+  std::optional<double> target;  ///< a hit rate; empty: within one point of the ceiling
+  double sample = 1;             ///< share of the keys
+  unsigned jobs = 1;
+  uint64_t history_limit = History::kDefaultLimit;
+  ProgressListener reading_progress;
+  ProgressListener sweep_progress;  ///< counts runs; called from any thread, one at a time
+};
+
+struct Curve {
+  std::string policy;
+  std::vector<SizePoint> points;  ///< by rising capacity
+  /// The smallest cache that reaches the goal, to within a tenth.
+  std::optional<SizePoint> recommended;
+};
+
+struct VariantResult {
+  std::string label;
+  SizePoint ceiling;  ///< an unlimited cache
+  double goal = 0;    ///< the target if it is in reach, else one point under the ceiling
+  bool target_is_out_of_reach = false;
+  std::vector<Curve> curves;
+
+  /// The curve whose recommendation takes the least memory, if any has one. Since nobody can run
+  /// `belady`, it is chosen only when it is alone.
+  const Curve* best_curve() const;
+};
+
+struct SizingResult {
+  TrafficSummary traffic;
+  std::vector<LifetimeHistogram::Band> lifetimes;
+  std::vector<VariantResult> variants;
+  std::vector<Warning> warnings;  ///< beyond those of the traffic
+};
+
+/// If `traffic.stop` comes while reading, what was read is swept in full. If it comes later, the
+/// runs that have finished are returned.
+SizingResult size_cache(const SizingOptions& options);
+
+}  // namespace dnscachesim::replay

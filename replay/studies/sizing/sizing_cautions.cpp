@@ -1,0 +1,95 @@
+#include "replay/studies/sizing/sizing_cautions.h"
+
+#include <fmt/format.h>
+
+#include "replay/studies/driver/cautions.h"
+
+namespace dnscachesim::replay {
+namespace {
+
+// A sample's cache behaves like the whole one only from about these sizes.
+constexpr double kLeastSampledKeys = 5000;
+constexpr uint64_t kLeastSampledEntries = 50;
+
+Warning out_of_reach(double target, const VariantResult& variant) {
+  const SizePoint& ceiling = variant.ceiling;
+  const Counts& counts = ceiling.outcome.counts;
+  const auto percent = [&](MissCause cause) {
+    return 100 * share_of(counts.misses_by(cause), counts.all.lookups);
+  };
+  return {"target_out_of_reach",
+          fmt::format("no cache reaches {:.4g}% on this traffic{}: an unlimited one stops at "
+                      "{:.1f}%, since {:.1f}% of lookups ask for a name for the first time, "
+                      "{:.1f}% come after expiry and {:.1f}% cannot be cached; room helps none of "
+                      "these, so try --prefetch, --serve-stale or --min-ttl",
+                      100 * target, variant.label.empty() ? "" : " with " + variant.label,
+                      100 * ceiling.hit_rate(), percent(MissCause::kFirstSeen),
+                      percent(MissCause::kExpired), percent(MissCause::kUncacheable))};
+}
+
+// Whether the cache gained more than a twentieth of its entries in the last three fifths of the
+// run.
+bool filled_late(const Outcome& outcome) {
+  const Moment& end = outcome.timeline.back();
+  uint64_t earlier = 0;
+  for (const Moment& moment : outcome.timeline) {
+    if (moment.second <= 0.4 * end.second) earlier = moment.entries;
+  }
+  return end.entries > 0 && share_of(earlier, end.entries) < 0.95;
+}
+
+void warn_if_filling(const SizingOptions& options, const VariantResult& variant,
+                     std::vector<Warning>& warnings) {
+  const Curve* best = variant.best_curve();
+  const std::vector<SizePoint>& points = variant.curves.front().points;
+  if (best != nullptr && best->recommended && filled_late(best->recommended->outcome)) {
+    warnings.push_back({"cache_still_filling",
+                        "the recommended cache spent much of the capture filling up, so longer "
+                        "traffic will want a larger one; capture for longer"});
+  } else if (!options.limits.empty() && !points.empty() && points.back().outcome.evictions == 0) {
+    warnings.push_back({"cache_still_filling",
+                        "the largest cache never filled, so this traffic does not test it and the "
+                        "curve is flat too early; capture for longer"});
+  }
+}
+
+void warn_about_sample(const Sampler& sampler, const Model& model, const VariantResult& variant,
+                       std::vector<Warning>& warnings) {
+  uint64_t fewest_entries = variant.ceiling.outcome.entries;
+  for (const Curve& curve : variant.curves) {
+    if (!curve.points.empty())
+      fewest_entries = std::min(fewest_entries, curve.points.front().outcome.entries);
+  }
+  if (sampler.keys_drawn() < kLeastSampledKeys ||
+      sampler.scaled_down(fewest_entries) < kLeastSampledEntries) {
+    warnings.push_back(
+        {"small_sample", fmt::format("the sample has about {:.0f} keys, and its smallest cache {} "
+                                     "entries, so hit rates can be off by more than the stated "
+                                     "error, and memory too; use a larger --sample, or none",
+                                     sampler.keys_drawn(), sampler.scaled_down(fewest_entries))});
+  }
+  if (model.storage != Storage::kMessages) {
+    warnings.push_back(
+        {"sample_splits_rrsets",
+         "this resolver shares RRsets between questions, and a sample of questions shares fewer, "
+         "so hit rates come out low and sizes high; leave out --sample for figures to act on"});
+  }
+}
+
+}  // namespace
+
+std::vector<Warning> sizing_warnings(const SizingOptions& options, const SizingResult& result,
+                                     const Recording& recording) {
+  std::vector<Warning> warnings;
+  const VariantResult& variant = result.variants.front();
+  if (variant.target_is_out_of_reach)
+    warnings.push_back(out_of_reach(options.target.value_or(0), variant));
+  warn_if_short(result.traffic, recording.lifetimes(), warnings);
+
+  warn_if_filling(options, variant, warnings);
+  if (const auto& sampler = recording.sampler())
+    warn_about_sample(*sampler, recording.model(), variant, warnings);
+  return warnings;
+}
+
+}  // namespace dnscachesim::replay

@@ -1,0 +1,40 @@
+#include "replay/trace/history/miss_causes.h"
+
+namespace dnscachesim::replay {
+
+void MissCauses::post(std::vector<CacheEvent>& fates) {
+  const std::scoped_lock lock(mutex_);
+  posted_.insert(posted_.end(), fates.begin(), fates.end());
+  fates.clear();
+}
+
+[[gnu::flatten]] void MissCauses::catch_up() {
+  constexpr size_t kAhead = 2 * kPreloadBurst;  // a key's fates mostly come in pairs
+  in_hand_.clear();
+  {
+    const std::scoped_lock lock(mutex_);
+    in_hand_.swap(posted_);
+  }
+  for (size_t i = 0; i < in_hand_.size() + kAhead; ++i) {
+    if (i < in_hand_.size()) history_.preload_recent(in_hand_[i].key);
+    if (i >= kAhead) take_in(in_hand_[i - kAhead], history_[in_hand_[i - kAhead].key]);
+  }
+}
+
+void MissCauses::take_in(const CacheEvent& fate, KeyHistory& past) {
+  if (fate.kind == CacheEvent::Kind::kStored) {
+    past.note_stored(fate.second);
+    return;
+  }
+  MissCause cause = past.cause_of_absence(fate.second);
+  if (fate.kind != CacheEvent::Kind::kMissed) {
+    if (fate.kind == CacheEvent::Kind::kNotStored || cause == MissCause::kFirstSeen)
+      past.note_not_stored();
+    return;
+  }
+  if (fate.ttl_was_lowered && cause == MissCause::kEvicted) cause = MissCause::kExpired;
+  if (fate.is_uncacheable && cause != MissCause::kEvicted) cause = MissCause::kUncacheable;
+  ++counts_[static_cast<size_t>(cause)];
+}
+
+}  // namespace dnscachesim::replay

@@ -1,0 +1,37 @@
+// Works out the TTLs that zones set, from those that a cache had already counted down. It is the
+// same for every model and cache, so it can run ahead of them, on another thread.
+#pragma once
+
+#include "replay/trace/history/miss_causes.h"
+#include "replay/trace/lookup/rrset_list.h"
+
+namespace dnscachesim::replay {
+
+class TtlRecovery {
+ public:
+  explicit TtlRecovery(uint64_t history_limit) : history_(history_limit) {}
+
+  /// A hint, for each time that the coming batch has grown by one.
+  void expect(LookupBatch so_far) const {
+    if (so_far.size() % kPreloadBurst != 0) return;
+    for (const Lookup& demand : so_far.last(kPreloadBurst))
+      history_.preload(demand.question.hash());
+  }
+
+  /// Takes each batch in turn. The demands then borrow from `outlines`.
+  void recover(std::span<Lookup> demands, RrsetLists& outlines);
+
+  const History& history() const { return history_; }
+  /// Shares the history, since a plain key and its RRset have one past.
+  MissCauses& miss_causes() { return miss_causes_; }
+
+ private:
+  uint32_t recover(Lookup& demand, cache::KeyHash rrset, uint32_t seen_ttl);
+  void recover_outline(Lookup& demand, RrsetList& outline);
+
+  History history_;
+  MissCauses miss_causes_{history_};
+  wire::AnswerReader reader_;
+};
+
+}  // namespace dnscachesim::replay

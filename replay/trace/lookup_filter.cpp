@@ -1,0 +1,158 @@
+#include "replay/trace/lookup_filter.h"
+
+#include <bit>
+
+#include "replay/trace/history/ttl_recovery.h"
+
+namespace dnscachesim::replay {
+
+using formats::Detail;
+using formats::Event;
+using formats::LoggedOutcome;
+using formats::Side;
+using formats::Skip;
+
+namespace {
+
+// The batch may have been read a while ago, or by another core.
+void preload(std::span<const Event> events) {
+  constexpr size_t kAhead = 12;
+  preload_lines_to_write<2>(events.data(), 2 * kAhead * sizeof(Event));
+  if (events.size() <= kAhead) return;
+  const wire::Message& coming = events[kAhead].message;
+  if (coming.is_response()) preload_lines<2>(coming.bytes().data(), wire::kHeaderSize);
+}
+
+// For a capture that starts with queries alone. A response in it repeats a lookup.
+void treat_as_query_log(std::vector<Event>& events, formats::SkipCounts& skipped) {
+  skipped.add(Skip::kDuplicate, std::erase_if(events, [](const Event& event) {
+                return event.message.is_response();
+              }));
+  for (Event& event : events) {
+    event.stands_for_lookup = true;
+    event.detail = Detail::kQuestion;
+  }
+}
+
+}  // namespace
+
+LookupFilter::LookupFilter(const TrafficOptions& options, TtlRecovery* ttls)
+    : options_(options),
+      ttls_(ttls),
+      sides_(options.servers),
+      completion_(learn_answers(options), options.assumed_ttl.value_or(kDefaultAssumedTtl)) {}
+
+void LookupFilter::survey(std::span<const Event* const> events) {
+  sides_.survey(events);
+  const bool may_assume = options_.assumed_ttl || !options_.answers_from.empty();
+  queries_stand_in_ = may_assume && std::ranges::none_of(events, [](const Event* event) {
+                        return is_lookup(*event);
+                      });
+}
+
+// In two passes, since a processor stalls on reading whole what it has just written in parts, as
+// an event and a key are.
+bool LookupFilter::select(formats::Batch& batch, LookupList& demand) {
+  const uint64_t limit = options_.limit.value_or(UINT64_MAX);
+  demand.reset(batch.events.size());
+  if (queries_stand_in_) treat_as_query_log(batch.events, summary_.skipped);
+  size_t seen = 0;
+  while (seen < batch.events.size() && summary_.lookups < limit) {
+    const size_t most = std::min<uint64_t>(candidates_.size(), limit - summary_.lookups);
+    add_lookups(find_candidates(batch, seen, std::span(candidates_).first(most), demand), demand);
+  }
+  if (ttls_ != nullptr) ttls_->recover(demand.all(), demand.outlines());
+  if (options_.observer) options_.observer(std::span(batch.events).first(seen));
+  return summary_.lookups < limit;
+}
+
+// Moves `seen` on until the batch ends or `room` is full.
+[[gnu::flatten, gnu::noinline]] std::span<LookupFilter::Candidate> LookupFilter::find_candidates(
+    formats::Batch& batch, size_t& seen, std::span<Candidate> room, LookupList& demand) {
+  const std::span<Event> events = batch.events;
+  auto event = events.begin() + static_cast<ptrdiff_t>(seen);
+  auto found = room.begin();
+  for (; event != events.end() && found != room.end(); ++event) {
+    preload({event, events.end()});
+    if (!admit(*event)) continue;
+    const bool is_captured = event->detail == Detail::kCaptured;
+    found->ttl_is_assumed = !is_captured && completion_.complete(*event, batch);
+    if (is_captured) found->exchange = duplicates_.note_response(*event);
+    found->response = &*event;
+    found->key = demand.add_key(event->message);
+    ++found;
+  }
+  seen = event - events.begin();
+  return {room.begin(), found};
+}
+
+[[gnu::flatten, gnu::noinline]] void LookupFilter::add_lookups(
+    std::span<const Candidate> candidates, LookupList& demand) {
+  for (const Candidate& candidate : candidates) {
+    const Event& response = *candidate.response;
+    Lookup& lookup = demand.add(response, candidate.key);
+    const cache::KeyHash question = lookup.question.hash();
+    if (response.detail == Detail::kCaptured &&
+        duplicates_.is_duplicate(response, candidate.exchange, question)) {
+      demand.drop_last();
+      skip(Skip::kDuplicate);
+      continue;
+    }
+    if (ttls_ != nullptr) ttls_->expect(demand.all());
+    lookup.ttl_is_assumed = candidate.ttl_is_assumed;
+    lookup.second = evidence_.clock.advance(response.time_ns);
+    ++summary_.lookups;
+    summary_.digest =
+        (std::rotl(summary_.digest, 23) + cache::stable_half(question) + lookup.second) *
+        kOddMultiplier;
+  }
+}
+
+TrafficSummary LookupFilter::summary() const {
+  TrafficSummary summary = summary_;
+  summary.side = sides_.replayed();
+  summary.assumed = completion_.counts();
+  summary.start_ns = evidence_.clock.start_ns();
+  summary.span_seconds = static_cast<double>(evidence_.clock.span_ns()) / formats::kNanosPerSecond;
+  return summary;
+}
+
+// Labels the message with its side, and counts it.
+bool LookupFilter::admit(Event& event) {
+  const wire::Message& message = event.message;
+  ++(message.is_response() ? summary_.responses : summary_.queries);
+  event.side = sides_.classify(event);
+  if (event.side != sides_.replayed()) return is_lookup(event) && skip_other_side(event.side);
+  if (!is_lookup(event)) {
+    ++evidence_.queries;
+    duplicates_.note_query(event);
+    return false;
+  }
+  ++evidence_.responses;
+  if (message.opcode() != wire::kOpcodeQuery) return skip(Skip::kOtherOpcode);
+  if (!message.has_question()) return skip(Skip::kNoQuestion);
+  if (message.qtype() == wire::type::kAxfr || message.qtype() == wire::type::kIxfr)
+    return skip(Skip::kZoneTransfer);
+  return event.detail == Detail::kCaptured || admit_logged(event);
+}
+
+// A reply tells what the real cache did, even where its query was taken as the lookup.
+bool LookupFilter::admit_logged(const Event& event) {
+  summary_.logged_hits += event.logged_outcome == LoggedOutcome::kHit ? 1 : 0;
+  summary_.logged_misses += event.logged_outcome == LoggedOutcome::kMiss ? 1 : 0;
+  return pairing_.is_lookup(event);
+}
+
+bool LookupFilter::skip(Skip reason) {
+  summary_.skipped.add(reason);
+  return false;
+}
+
+bool LookupFilter::skip_other_side(Side side) {
+  if (side == Side::kUpstream) return skip(Skip::kUpstream);
+  if (side == Side::kAuthoritative) return skip(Skip::kAuthoritative);
+  if (side == Side::kClient) ++evidence_.clients_left_out;
+  return skip(Skip::kOtherServer);
+}
+
+}  // namespace dnscachesim::replay
