@@ -1,6 +1,7 @@
 #include "cache/cache.h"
 
 #include <algorithm>
+#include <cassert>
 
 namespace dnscachesim::cache {
 namespace {
@@ -58,6 +59,8 @@ Bytes Cache::respond(Handle entry, KeyHash hash, const Query& query, uint32_t no
                                           : replace(existing, hash, size_class, charge, admission);
   if (capacity_.is_unlimited()) peak_used_ = std::max(peak_used_, used());
   if (entries_.arena_.is_fragmented()) defragment();
+  assert(size() == 0 || used() <= capacity_.limit);
+  assert(size() <= index_.capacity());
   return kept;
 }
 
@@ -115,6 +118,7 @@ bool Cache::replace(Handle entry, KeyHash hash, SizeClass size_class, uint32_t c
 void Cache::fill(Handle entry, KeyHash hash, const Admission& admission) {
   header(entry).expiry = admission.expiry;
   header(entry).has_dnssec = admission.has_dnssec;
+  header(entry).is_failure = admission.is_failure;
   layout().commit(entries_.body(entry));
   entry_bytes_ += entries_.allocated_bytes(entry);
   ++blocks_ever_;
@@ -215,6 +219,9 @@ MemoryUsage Cache::usage() const {
     const EntryAccount account = layout().account(entries_.body(entry));
     usage.payload_bytes += account.payload_bytes;
     usage.breakdown += account.parts;
+    const size_t block = block_size(account.body_bytes, alignment_);
+    usage.breakdown.rounding +=
+        Arena::size_of(Arena::class_for(block)) - entries_.body_offset_ - account.body_bytes;
     TypeUsage& type = usage.by_type[account.type];
     ++type.entries;
     type.payload_bytes += account.payload_bytes;
@@ -224,9 +231,10 @@ MemoryUsage Cache::usage() const {
   usage.breakdown.entry_overhead += size() * (entries_.body_offset_ - node_size_);
   usage.breakdown.policy = size() * node_size_ + policy_->allocated_bytes();
   usage.breakdown.index = index_.pages().size();
-  usage.requested_bytes = usage.breakdown.total();
+  usage.requested_bytes = usage.breakdown.total() - usage.breakdown.rounding;
+  // The parts were read from the entries just now. The total was kept up as they came and went.
   usage.allocated_bytes = allocated_bytes();
-  usage.breakdown.rounding = usage.allocated_bytes - usage.requested_bytes;
+  assert(usage.breakdown.total() == usage.allocated_bytes);
 
   const HeapUsage heap = layout().heap_usage();
   usage.resident_bytes = entries_.arena_.resident_bytes() + index_.pages().resident() +

@@ -13,6 +13,7 @@ struct Admission {
   uint32_t now = 0;
   uint32_t expiry = 0;
   bool has_dnssec = false;
+  bool is_failure = false;
   uint32_t weight = 0;  ///< above 0 if the capacity is a weight
 };
 

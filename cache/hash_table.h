@@ -26,7 +26,7 @@ class HashTable {
     return slot.hash == 0 ? nullptr : &slot.value;
   }
 
-  /// A new value is all zero bytes.
+  /// A new value is `Value{}`.
   Value& operator[](KeyHash hash) {
     if (4 * size_ >= 3 * slots_.size())
       rebuild(std::max<size_t>(64, 2 * slots_.size()), [](const Value&) { return false; });

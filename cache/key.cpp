@@ -35,12 +35,4 @@ uint64_t stable_hash(Bytes bytes) {
   return XXH3_64bits(bytes.data(), bytes.size());
 }
 
-Bytes subnet_tag(const wire::ClientSubnet& subnet, uint8_t prefix, SubnetTag& out) {
-  const wire::ClientSubnet network = subnet.cut_to(prefix);
-  if (network.source_prefix == 0) return {};
-  out[0] = network.family;
-  out[1] = network.source_prefix;
-  return {out.data(), put_bytes(&out[2], network.significant_bytes())};
-}
-
 }  // namespace dnscachesim::cache

@@ -2,7 +2,6 @@
 #pragma once
 
 #include "cache/wire/codes.h"
-#include "cache/wire/edns.h"
 #include "cache/wire/name.h"
 
 namespace dnscachesim::cache {
@@ -79,6 +78,12 @@ class Key {
 
   /// Of bytes from `encode_key`.
   Key(Bytes encoded, size_t name_size) : Key(encoded, name_size, hash_of(encoded)) {}
+  /// The same, where the hash is known.
+  Key(Bytes encoded, size_t name_size, KeyHash hash)
+      : data_(encoded.data()),
+        hash_(hash),
+        size_(static_cast<uint16_t>(encoded.size())),
+        name_size_(static_cast<uint8_t>(name_size)) {}
 
   static Key encode(const KeyFields& fields, uint8_t* out) {
     return {encode_key(fields, out), fields.name.size()};
@@ -96,13 +101,15 @@ class Key {
   wire::Name name() const { return wire::Name({data_, name_size_}); }
   KeyFields fields() const { return decode_key(name()).fields; }
 
- private:
-  Key(Bytes encoded, size_t name_size, KeyHash hash)
-      : data_(encoded.data()),
-        hash_(hash),
-        size_(static_cast<uint16_t>(encoded.size())),
-        name_size_(static_cast<uint8_t>(name_size)) {}
+  /// The key that differs from this one in name and type alone.
+  Key with(wire::Name name, uint16_t type, KeyBuffer& out) const {
+    KeyFields changed = fields();
+    changed.name = name;
+    changed.type = type;
+    return encode(changed, out.data());
+  }
 
+ private:
   static KeyHash hash_of(Bytes encoded);
 
   const uint8_t* data_ = nullptr;
@@ -110,11 +117,5 @@ class Key {
   uint16_t size_ = 0;
   uint8_t name_size_ = 0;
 };
-
-/// Room for the tag of a client subnet.
-using SubnetTag = std::array<uint8_t, 18>;
-
-/// Family, prefix length and network; empty for a prefix of 0, which serves all (RFC 7871 §7.3.1).
-Bytes subnet_tag(const wire::ClientSubnet& subnet, uint8_t prefix, SubnetTag& out);
 
 }  // namespace dnscachesim::cache

@@ -7,7 +7,7 @@ list(REMOVE_ITEM sources ${CMAKE_CURRENT_SOURCE_DIR}/main.cpp)
 dnscachesim_layer(cli ${sources})
 target_link_libraries(
   dnscachesim_cli
-  PUBLIC dnscachesim_replay fmt::fmt
+  PUBLIC dnscachesim_studies fmt::fmt
   PRIVATE CLI11::CLI11 nlohmann_json::nlohmann_json)
 target_compile_definitions(dnscachesim_cli PRIVATE DNSCACHESIM_VERSION="${PROJECT_VERSION}")
 # Options and reports are handled once a run, so this layer is compiled for a quick build.

@@ -1,6 +1,7 @@
 // What every reader yields: validated DNS messages with their time and endpoints, in batches.
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <bit>
 #include <compare>
@@ -47,8 +48,13 @@ struct Address {
   friend auto operator<=>(const Address&, const Address&) = default;  // NOLINT(*-use-nullptr)
 };
 
-/// DoT, DoH and DoQ count as `kStream`: they never truncate.
-enum class Transport : uint8_t { kUnknown, kUdp, kStream };
+/// `kStream` is TCP, DoT or DoQ.
+enum class Transport : uint8_t { kUnknown, kUdp, kStream, kHttps };
+
+/// Such transports never truncate.
+constexpr bool is_stream(Transport transport) {
+  return transport == Transport::kStream || transport == Transport::kHttps;
+}
 
 /// Which side of a resolver an exchange is on, where the input says so (dnstap and logs do).
 enum class Side : uint8_t { kUnknown, kClient, kUpstream, kAuthoritative, kOther };
@@ -80,11 +86,20 @@ constexpr int64_t to_time_ns(uint64_t seconds, uint32_t nanoseconds) {
          nanoseconds;
 }
 
+/// Longer waits count as this one, nearly 17 seconds.
+constexpr uint32_t kLongestWaitMicros = (1U << 24) - 1;
+
+constexpr uint32_t to_wait_micros(int64_t nanoseconds) {
+  return static_cast<uint32_t>(
+      std::clamp<int64_t>((nanoseconds + 500) / 1000, 0, kLongestWaitMicros));
+}
+
 struct Event {
   int64_t time_ns = 0;  ///< since 1970, UTC
   wire::Message message;
   Address client;  ///< the host that asks, for queries and responses alike
   Address server;
+  uint32_t wait_micros = 0;  ///< on a response: since its query; 0 if that is not known
   uint16_t client_port = 0;
   uint16_t server_port = 0;
   Transport transport = Transport::kUnknown;
@@ -93,6 +108,12 @@ struct Event {
   LoggedOutcome logged_outcome = LoggedOutcome::kUnknown;
   /// On a query: its log records no responses, so the query itself stands for the lookup.
   bool stands_for_lookup = false;
+  bool has_time_of_query = false;  ///< on a response: its log gives that in place of its own
+  bool query_has_ad_bit = false;   ///< on a response that was matched with its query
+
+  int64_t query_time_ns() const {
+    return has_time_of_query ? time_ns : time_ns - int64_t{wait_micros} * 1000;
+  }
 };
 
 /// Events, and everything that their messages borrow. Reused, so that reading allocates nothing.

@@ -9,7 +9,7 @@ file(GLOB support_sources CONFIGURE_DEPENDS support/*.cpp)
 add_library(test_support STATIC ${support_sources})
 target_include_directories(test_support PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
 target_compile_definitions(test_support PUBLIC DNSCACHESIM_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
-target_link_libraries(test_support PUBLIC dnscachesim_replay Catch2::Catch2 PkgConfig::test_libraries)
+target_link_libraries(test_support PUBLIC dnscachesim_studies Catch2::Catch2 PkgConfig::test_libraries)
 
 # One program per layer, from the *_test.cpp files in the folder of that name.
 function(dnscachesim_tests folder)
@@ -33,7 +33,7 @@ dnscachesim_tests(replay fmt::fmt)
 dnscachesim_tests(cli dnscachesim_cli)
 
 add_executable(entry_shapes EXCLUDE_FROM_ALL validate/entry_shapes.cpp)
-target_link_libraries(entry_shapes PRIVATE dnscachesim_replay fmt::fmt)
+target_link_libraries(entry_shapes PRIVATE dnscachesim_studies fmt::fmt)
 
 # End-to-end tests, which run the program.
 find_package(Python3 3.10 REQUIRED COMPONENTS Interpreter)
@@ -52,5 +52,5 @@ if(DNSCACHESIM_FUZZ)
 endif()
 
 add_executable(churn bench/churn.cpp)
-target_link_libraries(churn PRIVATE dnscachesim_replay)
+target_link_libraries(churn PRIVATE dnscachesim_studies)
 target_compile_options(churn PRIVATE -O2)

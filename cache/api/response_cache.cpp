@@ -4,7 +4,9 @@
 #include <stdexcept>
 
 #include "cache/cache.h"
-#include "cache/rules.h"
+#include "cache/rules/freshness.h"
+#include "cache/rules/key_rule.h"
+#include "cache/rules/lifetime.h"
 
 namespace dnscachesim {
 namespace {
@@ -42,12 +44,12 @@ class ResponseCache::State {
   void advance_to(uint32_t now) { now_ = std::max(now_, now); }
 
   bool store(const wire::Message& response) {
-    cache::SubnetTag tag;
+    cache::TagBuffer tag;
     cache::KeyBuffer buffer;
     const cache::Key key = cache::Key::encode(cache::key_fields_of(response, tag), buffer.data());
     const wire::Answer answer = reader_.read(response, key.name());
-    const uint32_t lifetime =
-        cache::limit_ttls(reader_.records(), cache::kind_of(answer, response.qtype()), {});
+    const cache::AnswerKind kind = cache::kind_of(answer, response.qtype());
+    const uint32_t lifetime = cache::limit_ttls(reader_.records(), kind, {});
     if (lifetime == 0) return false;
 
     if (const auto subnet = response.client_subnet()) {
@@ -58,7 +60,8 @@ class ResponseCache::State {
     return cache_.store(key, answer,
                         {.now = now_,
                          .expiry = now_ + std::min(lifetime, UINT32_MAX - now_),
-                         .has_dnssec = cache::has_dnssec_proofs(answer.records, response.qtype())},
+                         .has_dnssec = cache::has_dnssec_proofs(answer.records, response.qtype()),
+                         .is_failure = kind == cache::AnswerKind::kFailure},
                         existing);
   }
 
@@ -68,7 +71,7 @@ class ResponseCache::State {
     if (transport == Transport::kUdp) {
       query.size_limit = std::max<size_t>(message.udp_size(), kLeastUdpSize);
     }
-    cache::SubnetTag tag;
+    cache::TagBuffer tag;
     cache::KeyFields fields = cache::key_fields_of(message, tag);
     if (!query.subnet) return respond(fields, query);
     for (int prefix = query.subnet->source_prefix; prefix >= 0; --prefix) {
@@ -87,7 +90,9 @@ class ResponseCache::State {
     cache::KeyBuffer buffer;
     const cache::Key key = cache::Key::encode(fields, buffer.data());
     const cache::Handle entry = cache_.find(key);
-    if (entry == cache::kNoHandle || cache_.header(entry).expiry <= now_) return {};
+    if (entry == cache::kNoHandle ||
+        cache::freshness_of(cache_.header(entry), now_) == cache::Freshness::kGone)
+      return {};
     cache_.touch(entry, key.hash());
     return cache_.respond(entry, key.hash(), query, now_, writer_);
   }

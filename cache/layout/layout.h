@@ -22,8 +22,9 @@ struct EntrySize {
 struct EntryAccount {
   uint16_t type = 0;  ///< of its key
   uint64_t payload_bytes = 0;
-  /// Requested bytes of the body and all that it points to. The cache adds the other parts.
+  /// Of the body and all that it points to. The cache adds its own, and rounds the body up.
   Breakdown parts;
+  uint64_t body_bytes = 0;
 };
 
 /// Of memory that bodies point to.

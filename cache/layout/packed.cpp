@@ -39,12 +39,12 @@ class Packed final : public Layout {
     packed::Decoder decoder(body, scratch_);
     DataCounter data;
     decoder.read(0, data);
-    return {
-        .type = decoder.question().type,
-        .payload_bytes = decoder.question().name.size() + data.bytes,
-        .parts = {.keys = decoder.key_size(),
-                  .record_data = decoder.data_size(),
-                  .record_overhead = decoder.size() - decoder.key_size() - decoder.data_size()}};
+    return {.type = decoder.question().type,
+            .payload_bytes = decoder.question().name.size() + data.bytes,
+            .parts = {.keys = decoder.key_size(),
+                      .record_data = decoder.data_size(),
+                      .record_overhead = decoder.size() - decoder.key_size() - decoder.data_size()},
+            .body_bytes = decoder.size()};
   }
 
  private:

@@ -34,8 +34,9 @@ constexpr Suffix kByteSuffixes[] = {{"", 1},           {"b", 1},
                                     {"m", 1ULL << 20}, {"mib", 1ULL << 20},
                                     {"g", 1ULL << 30}, {"gib", 1ULL << 30},
                                     {"t", 1ULL << 40}, {"tib", 1ULL << 40}};
-constexpr Suffix kDurationSuffixes[] = {{"", 1},     {"s", 1},     {"m", 60},    {"min", 60},
-                                        {"h", 3600}, {"d", 86400}, {"w", 604800}};
+constexpr Suffix kMillisecondsIn[] = {
+    {"ms", 1},           {"", kKilo},         {"s", kKilo},         {"m", 60 * kKilo},
+    {"min", 60 * kKilo}, {"h", 3600 * kKilo}, {"d", 86400 * kKilo}, {"w", 604800 * kKilo}};
 
 constexpr std::string_view kDigits = "0123456789";
 
@@ -89,6 +90,19 @@ std::optional<long double> scaled(std::string_view text, std::span<const Suffix>
   return rest.empty() ? value : std::nullopt;
 }
 
+std::optional<long double> seconds_in(std::string_view text) {
+  const std::string plain = without_grouping(lower_case(trimmed(text)));
+  std::string_view rest = plain;
+  long double milliseconds = 0;
+  for (int terms = 1; terms == 1 || !rest.empty(); ++terms) {
+    const auto term = take_scaled(rest, kMillisecondsIn);
+    const bool unit_missing = terms > 1 && plain.find_last_of(kDigits) + 1 == plain.size();
+    if (!term || unit_missing) return std::nullopt;
+    milliseconds += *term;
+  }
+  return milliseconds / kKilo;
+}
+
 /// Allows for decimal fractions, such as the one in `1.1k`, having no exact binary form.
 bool is_whole(long double value) {
   return std::abs(value - std::round(value)) <= value * 1e-15L;
@@ -129,18 +143,16 @@ uint64_t parse_bytes(std::string_view text) {
 }
 
 uint32_t parse_duration(std::string_view text) {
-  constexpr std::string_view kExpected = "a duration in whole seconds, such as 90, 5m, 1.5h or 1d";
-  const std::string plain = without_grouping(lower_case(trimmed(text)));
-  std::string_view rest = plain;
-  long double seconds = 0;
-  for (int terms = 1; terms == 1 || !rest.empty(); ++terms) {
-    const auto term = take_scaled(rest, kDurationSuffixes);
-    const bool unit_missing = terms > 1 && plain.find_last_of(kDigits) + 1 == plain.size();
-    if (!term || unit_missing) reject(text, kExpected);
-    seconds += *term;
-  }
-  if (!is_whole(seconds)) reject(text, kExpected);
-  return rounded<uint32_t>(seconds, text);
+  const auto seconds = seconds_in(text);
+  if (!seconds || !is_whole(*seconds))
+    reject(text, "a duration in whole seconds, such as 90, 5m, 1.5h or 1d");
+  return rounded<uint32_t>(*seconds, text);
+}
+
+double parse_seconds(std::string_view text) {
+  const auto seconds = seconds_in(text);
+  if (!seconds) reject(text, "a duration, such as 30ms or 1.5s");
+  return static_cast<double>(*seconds);
 }
 
 double parse_share(std::string_view text) {

@@ -14,8 +14,10 @@ namespace dnscachesim::cli {
 uint64_t parse_count(std::string_view text);
 /// `512`, `64KiB`, `2GB`, `4m`: bare `k`, `m`, `g` and `t` are binary, as resolvers have them.
 uint64_t parse_bytes(std::string_view text);
-/// `90`, `90s`, `5m`, `1.5h`, `1d`, `1h30m`, as whole seconds.
+/// `90`, `90s`, `5m`, `1.5h`, `1d`, `1h30m`, `2000ms`, as whole seconds.
 uint32_t parse_duration(std::string_view text);
+/// The same, with any fraction of a second.
+double parse_seconds(std::string_view text);
 /// `90%` or `0.9`, as a fraction from 0 to 1.
 double parse_share(std::string_view text);
 /// `2%` or `150%`, as a fraction with no upper limit.

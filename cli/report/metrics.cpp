@@ -24,6 +24,7 @@ constexpr Metric kMetrics[] = {
     {"settings.prefetch_seconds", "Prefetch window", kSeconds},
     {"settings.serve_stale", "Serve stale", kSeconds},
     {"settings.sweep_interval", "Sweep interval", kSeconds},
+    {"settings.fetch_time", "Fetch time", kSeconds},
     {"settings.ecs", "Client subnet"},
     {"settings.sample", "Sample", kShare},
     {"settings.target_hit_rate", "Target hit rate", kShare},
@@ -67,6 +68,8 @@ constexpr Metric kMetrics[] = {
     {"hits", "Hits", kCount, kHigher},
     {"misses", "Misses", kCount, kLower},
     {"hit_rate", "Hit rate", kShare, kHigher},
+    {"joined", "Joined a fetch", kCount},
+    {"failed", "Failed", kCount, kLower},
     {"miss_causes", "Misses by cause", kCount, kLower},
     {"upstream_fetches", "Upstream fetches", kCount, kLower},
     {"upstream_fetches_per_second", "Fetches", kPerSecond, kLower},
@@ -79,6 +82,16 @@ constexpr Metric kMetrics[] = {
     {"assumed_ttl", "Assumed TTL", kSeconds},
     {"share", "Share", kShare},
     {"goal", "Goal", kShare},
+
+    // Latency
+    {"latency.mean", "Mean latency", kSeconds, kLower},
+    {"latency.p50", "Latency, p50", kSeconds, kLower},
+    {"latency.p90", "Latency, p90", kSeconds, kLower},
+    {"latency.p99", "Latency, p99", kSeconds, kLower},
+    {"latency_before", "Latency before", kSeconds},
+    {"seconds", "Wait", kSeconds},
+    {"lookups_with_wait", "Lookups timed", kCount},
+    {"fetches_seen", "Fetches timed", kCount},
 
     // What if
     {"prefetches", "Prefetches", kCount},

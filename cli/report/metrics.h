@@ -4,23 +4,19 @@
 #include <span>
 
 #include "cli/report/unit.h"
+#include "replay/studies/comparison/comparison.h"
 
 namespace dnscachesim::cli {
 
-/// `compare` shows and gates the metrics that have a better direction.
-enum class Better : uint8_t { kNeither, kLower, kHigher };
-
-enum class Accuracy : uint8_t {
-  kExact,    ///< the same on every run
-  kSampled,  ///< measured; repeats, if any, are listed beside it under `<key>_samples`
-};
+using replay::Accuracy;
+using replay::Better;
 
 struct Metric {
   std::string_view key;  ///< a JSON key, or the end of a path: `savings.bytes_per_entry`
   std::string_view label;
   Unit unit = Unit::kNone;
-  Better better = Better::kNeither;
-  Accuracy accuracy = Accuracy::kExact;
+  Better better = Better::kNeither;      ///< `compare` shows and gates those that have one
+  Accuracy accuracy = Accuracy::kExact;  ///< samples are listed under `<key>_samples`
 };
 
 std::span<const Metric> metrics();

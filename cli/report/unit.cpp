@@ -85,7 +85,9 @@ std::string duration(double seconds) {
     const double rest = std::fmod(total, major.seconds) / minor.seconds;
     return rest == 0 ? text : fmt::format("{} {:.0f} {}", text, rest, minor.name);
   }
-  return three_digits(seconds, Zeroes::kDropped) + " s";
+  const bool is_in_millis = seconds != 0 && std::abs(seconds) < 0.9995;
+  return is_in_millis ? three_digits(1000 * seconds, Zeroes::kDropped) + " ms"
+                      : three_digits(seconds, Zeroes::kDropped) + " s";
 }
 
 std::string utc_time(double seconds) {

@@ -28,7 +28,8 @@ Side side_of(uint64_t type) {
 }
 
 Transport transport_of(uint64_t protocol) {
-  constexpr uint64_t kUdp = 1, kDnsCryptUdp = 5;
+  constexpr uint64_t kUdp = 1, kDoh = 4, kDnsCryptUdp = 5;
+  if (protocol == kDoh) return Transport::kHttps;
   return protocol == kUdp || protocol == kDnsCryptUdp ? Transport::kUdp : Transport::kStream;
 }
 
@@ -99,6 +100,10 @@ void read_message(Bytes message, DnstapFrame& frame, Event& event) {
   const Half& timed = own.seconds != 0 ? own : is_response ? query : response;
   frame.message = own.message;
   if (timed.seconds != 0) frame.time_ns = to_time_ns(timed.seconds, timed.nanoseconds);
+  if (is_response && query.seconds != 0) {
+    event.wait_micros = to_wait_micros(to_time_ns(timed.seconds, timed.nanoseconds) -
+                                       to_time_ns(query.seconds, query.nanoseconds));
+  }
 }
 
 }  // namespace

@@ -11,7 +11,8 @@ struct DnstapFrame {
   Bytes message;  ///< the query or the response, whichever the frame is about
   std::optional<int64_t> time_ns;
 
-  /// Also sets the endpoints, transport and side of `event`. False if the bytes are no such frame.
+  /// Also sets the endpoints, transport, side and wait of `event`. False if the bytes are no such
+  /// frame.
   bool decode(Bytes bytes, Event& event);
 };
 

@@ -15,6 +15,8 @@ bool read_exchange(std::string_view text, Entry& entry, Output& output) {
   entry.dnssec_ok = take_word(text) == "true";
   take_word(text);
   const std::string_view rcode_text = take_word(text);
+  if (const std::string_view duration = last_word(text); duration.ends_with('s'))
+    entry.wait_micros = parse_wait_micros(duration.substr(0, duration.size() - 1));
   if (rcode_text == "-") {  // no plugin wrote a reply, so the server sent a failure
     entry.make_response(wire::rcode::kServFail, Detail::kRcode);
     return true;

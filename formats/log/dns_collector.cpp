@@ -70,6 +70,9 @@ class DnsCollectorParser final : public Parser {
       case kTime:
         row_.time = &value;
         break;
+      case kWait:
+        entry.wait_micros = parse_wait_micros(trim(value.content));
+        break;
       case kOperation:
         row_.operation = value.text();
         break;

@@ -8,9 +8,9 @@ using enum CollectorField;
 // In the order of `CollectorField`.
 constexpr auto kPaths = std::to_array<std::string_view>(
     {"network.query-ip", "network.response-ip", "network.query-port", "network.response-port",
-     "network.protocol", "dnstap.timestamp-rfc3339ns", "dnstap.operation", "dnstap.identity",
-     "edns.udp-size", "edns.dnssec-ok", "dns.qname", "dns.qtype", "dns.qclass", "dns.rcode",
-     "dns.id", "dns.opcode", "dns.ancount", "dns.malformed-packet"});
+     "network.protocol", "dnstap.timestamp-rfc3339ns", "dnstap.latency", "dnstap.operation",
+     "dnstap.identity", "edns.udp-size", "edns.dnssec-ok", "dns.qname", "dns.qtype", "dns.qclass",
+     "dns.rcode", "dns.id", "dns.opcode", "dns.ancount", "dns.malformed-packet"});
 static_assert(kPaths.size() == static_cast<size_t>(kFlag));
 
 JsonKey key_for(CollectorField field, uint8_t section, uint16_t number = 0) {

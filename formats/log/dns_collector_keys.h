@@ -13,6 +13,7 @@ enum class CollectorField : uint8_t {
   kServerPort,
   kTransport,
   kTime,
+  kWait,
   kOperation,
   kIdentity,
   kUdpSize,

@@ -23,6 +23,8 @@ struct LoggedRecord {
 /// Borrows its text.
 struct Entry {
   int64_t time_ns = 0;
+  uint32_t wait_micros = 0;  ///< these two as in `Event`
+  bool has_time_of_query = false;
   std::string_view name;
   uint16_t type = 0;
   uint16_t qclass = wire::kClassIn;
@@ -63,6 +65,7 @@ struct Entry {
     flags &= kOpcodeBits | wire::flag::kRecursionDesired | wire::flag::kCheckingDisabled;
     rcode = wire::rcode::kNoError;
     records = {};
+    wait_micros = 0;
     detail = Detail::kQuestion;
     outcome = LoggedOutcome::kUnknown;
   }

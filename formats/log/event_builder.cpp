@@ -22,6 +22,8 @@ constexpr uint16_t kUsualUdpSize = 1232;
     return false;
   }
   event.time_ns = entry.time_ns;
+  event.wait_micros = entry.wait_micros;
+  event.has_time_of_query = entry.has_time_of_query;
   event.client = entry.client;
   event.server = entry.server;
   event.client_port = entry.client_port;

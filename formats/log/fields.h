@@ -51,7 +51,17 @@ std::optional<wire::ClientSubnet> parse_subnet(std::string_view text);
 inline Transport parse_transport(std::string_view text) {
   if (text.empty() || text == "-") return Transport::kUnknown;
   const bool is_udp = text == "udp" || text == "UDP" || same_ignoring_case(text, "udp");
-  return is_udp ? Transport::kUdp : Transport::kStream;
+  if (is_udp) return Transport::kUdp;
+  return same_ignoring_case(text, "doh") ? Transport::kHttps : Transport::kStream;
+}
+
+/// From a number of units of `unit_seconds` each. 0, for not known, if there is no such number.
+inline uint32_t parse_wait_micros(std::string_view text, double unit_seconds = 1) {
+  constexpr double kLongestSeconds = 3600;  // more is no wait, and may be a time of day
+  const double seconds = to_number<double>(text).value_or(0) * unit_seconds;
+  return seconds > 0 && seconds < kLongestSeconds
+             ? to_wait_micros(static_cast<int64_t>(seconds * kNanosPerSecond))
+             : 0;
 }
 
 /// The header bit with this two-letter name, in either case; 0 if there is none.

@@ -55,6 +55,7 @@ class TableParser final : public Parser {
 
     Entry entry;
     entry.client = address_or_unknown(cell(TableColumn::kClient));
+    entry.wait_micros = parse_wait_micros(cell(TableColumn::kWait), header_->wait_unit());
     if (output.read_question(name, type, cell(TableColumn::kClass), entry) &&
         read_time(entry, output) && read_result(entry, output)) {
       output.add(entry);

@@ -21,6 +21,7 @@ constexpr auto kNames = std::to_array<std::string_view>({
     "qclass queryclass dnsqryclass",
     "rcode responsecode dnsflagsrcode",
     "client clientip clientaddress srcip sourceip srcaddr",
+    "dnstime responsetime latency elapsed duration rtt",
     "qr dnsflagsresponse",
 });
 
@@ -57,6 +58,10 @@ std::optional<Match> match_name(std::string_view name, TableColumn column) {
     if (!take(suffix, take_word(known))) continue;
     const auto* unit = std::ranges::find(kUnits, suffix, &Unit::suffix);
     if (unit == kUnits.end()) continue;
+    if (column == TableColumn::kWait) {  // only tshark's dns.time says its unit without a suffix
+      if (unit->seconds || name == "dnstime") return Match{rank, unit->seconds};
+      continue;
+    }
     const bool is_ttl_in_seconds = column == TableColumn::kTtl && unit->seconds == 1;
     if (suffix.empty() || column == TableColumn::kTime || is_ttl_in_seconds) {
       return Match{rank, unit->seconds};
@@ -126,7 +131,9 @@ void TableHeader::read_names(std::string_view line) {
       const std::optional<Match> match = match_name(name, static_cast<TableColumn>(column));
       const bool is_taken = positions_[column] != kAbsent;
       if (!match || (is_taken && match->rank > ranks[column])) continue;
-      if (is_taken && match->rank == ranks[column]) repeated_name_ = cells[position];
+      const bool is_wait = static_cast<TableColumn>(column) == TableColumn::kWait;
+      if (is_wait) wait_unit_ = match->unit.value_or(1);
+      if (is_taken && match->rank == ranks[column] && !is_wait) repeated_name_ = cells[position];
       positions_[column] = position;
       ranks[column] = match->rank;
       if (static_cast<TableColumn>(column) == TableColumn::kTime) time_unit_ = match->unit;

@@ -8,7 +8,18 @@
 
 namespace dnscachesim::formats::log {
 
-enum class TableColumn : uint8_t { kTime, kDate, kName, kType, kTtl, kClass, kRcode, kClient, kQr };
+enum class TableColumn : uint8_t {
+  kTime,
+  kDate,
+  kName,
+  kType,
+  kTtl,
+  kClass,
+  kRcode,
+  kClient,
+  kWait,
+  kQr
+};
 
 class TableHeader {
  public:
@@ -23,6 +34,8 @@ class TableHeader {
   char separator() const { return separator_; }
   /// What a time is multiplied by to give seconds, if its column's name has a unit.
   std::optional<double> time_unit() const { return time_unit_; }
+  /// The same for a wait.
+  double wait_unit() const { return wait_unit_; }
   bool has(TableColumn column) const { return position(column) != kAbsent; }
   /// KeyHistory every row's end if there is no such column.
   size_t position(TableColumn column) const { return positions_[static_cast<size_t>(column)]; }
@@ -38,6 +51,7 @@ class TableHeader {
   char separator_;
   std::array<size_t, static_cast<size_t>(TableColumn::kQr) + 1> positions_{};
   std::optional<double> time_unit_;
+  double wait_unit_ = 1;
   std::string repeated_name_;
 };
 

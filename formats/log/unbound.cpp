@@ -35,7 +35,7 @@ bool read_reply(std::string_view text, Entry& entry, Output& output) {
   const std::optional<uint16_t> rcode = output.read_rcode(take_word(text));
   if (!rcode) return false;
   entry.make_response(*rcode, Detail::kRcode);
-  take_word(text);
+  entry.wait_micros = parse_wait_micros(take_word(text));
   const std::string_view cached = take_word(text);
   if (cached == "1") entry.outcome = LoggedOutcome::kHit;
   if (cached == "0") entry.outcome = LoggedOutcome::kMiss;

@@ -62,6 +62,9 @@ class ZeekJsonParser final : public Parser {
         entry.id = value.uint16().value_or(0);
         has_id_ = true;
         break;
+      case kWait:
+        entry.wait_micros = parse_wait_micros(trim(value.content));
+        break;
       case kQuery:
         if (value.is_string()) row_.query = value.text();
         break;

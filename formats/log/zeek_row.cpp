@@ -29,6 +29,7 @@ LoggedRecord record_for(std::string_view answer, uint16_t qtype) {
 void ZeekRow::clear() {
   reset(entry);
   entry.side = Side::kUnknown;  // a sensor sees both sides of a resolver
+  entry.has_time_of_query = true;
   query.reset();
   qtype.reset();
   rcode.reset();

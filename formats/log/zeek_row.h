@@ -16,6 +16,7 @@ enum class ZeekField : uint8_t {
   kServerPort,
   kTransport,
   kId,
+  kWait,
   kQuery,
   kClass,
   kType,
@@ -33,14 +34,14 @@ enum class ZeekField : uint8_t {
 };
 
 inline constexpr auto kZeekFieldNames = std::to_array<std::string_view>(
-    {"ts",    "id.orig_h", "id.orig_p", "id.resp_h",  "id.resp_p", "proto",      "trans_id",
-     "query", "qclass",    "qtype",     "qtype_name", "rcode",     "rcode_name", "AA",
-     "TC",    "RD",        "RA",        "Z",          "answers",   "TTLs",       "opcode"});
+    {"ts",    "id.orig_h", "id.orig_p", "id.resp_h",  "id.resp_p", "proto",      "trans_id", "rtt",
+     "query", "qclass",    "qtype",     "qtype_name", "rcode",     "rcode_name", "AA",       "TC",
+     "RD",    "RA",        "Z",         "answers",    "TTLs",      "opcode"});
 static_assert(kZeekFieldNames.size() == static_cast<size_t>(ZeekField::kOpcode) + 1);
 
 /// Keeps its memory when it is cleared.
 struct ZeekRow {
-  /// The time, addresses, ports, ID, transport and flags.
+  /// The times, addresses, ports, ID, transport and flags.
   Entry entry;
   std::optional<std::string_view> query;
   std::optional<uint16_t> qtype;

@@ -82,6 +82,7 @@ class ZeekTsvParser final : public Parser {
     entry.server_port = number(kServerPort).value_or(0);
     entry.transport = parse_transport(cell(kTransport));
     entry.id = number(kId).value_or(0);
+    entry.wait_micros = parse_wait_micros(cell(kWait));
     entry.qclass = number(kClass).value_or(wire::kClassIn);
     entry.set_opcode(number(kOpcode).value_or(0));
     entry.set_flag(wire::flag::kAuthoritative, raw_cell(kAa) == "T");

@@ -31,7 +31,8 @@ enum class MessageTag : protozero::pbf_tag_type {
   kResponseNanos = 13,
   kResponse = 14,
 };
-constexpr int32_t kFamilyIpv4 = 1, kFamilyIpv6 = 2, kProtocolUdp = 1, kProtocolTcp = 2;
+constexpr int32_t kFamilyIpv4 = 1, kFamilyIpv6 = 2;
+constexpr std::array kProtocols{0, 1, 2, 4};  // by `Transport`
 constexpr int32_t kAuthQuery = 1, kResolverQuery = 3, kClientQuery = 5, kToolQuery = 11;
 
 template <typename Tag>
@@ -64,8 +65,7 @@ void add_endpoints(Builder<MessageTag>& message, const Event& event) {
     message.add_enum(MessageTag::kFamily, ipv4 ? kFamilyIpv4 : kFamilyIpv6);
   }
   if (event.transport != Transport::kUnknown) {
-    message.add_enum(MessageTag::kProtocol,
-                     event.transport == Transport::kUdp ? kProtocolUdp : kProtocolTcp);
+    message.add_enum(MessageTag::kProtocol, kProtocols[static_cast<size_t>(event.transport)]);
   }
   if (has_client) add_bytes(message, MessageTag::kQueryAddress, event.client.bytes());
   if (has_server) add_bytes(message, MessageTag::kResponseAddress, event.server.bytes());

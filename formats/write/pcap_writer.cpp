@@ -41,7 +41,7 @@ class PcapWriter final : public EventWriter {
     const FramePath path = path_to_server(event);
     const Bytes message = event.message.bytes();
     const bool response = event.message.is_response();
-    if (event.transport == Transport::kStream || message.size() > kMaxDatagramPayload) {
+    if (is_stream(event.transport) || message.size() > kMaxDatagramPayload) {
       write_stream(connection_for(path), response ? kServer : kClient, message);
     } else {
       uint8_t* frame = begin_packet(message.size());

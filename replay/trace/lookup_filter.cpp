@@ -36,11 +36,11 @@ void treat_as_query_log(std::vector<Event>& events, formats::SkipCounts& skipped
 
 }  // namespace
 
-LookupFilter::LookupFilter(const TrafficOptions& options, TtlRecovery* ttls)
+LookupFilter::LookupFilter(const TrafficOptions& options, LearnedAnswers learned, TtlRecovery* ttls)
     : options_(options),
       ttls_(ttls),
       sides_(options.servers),
-      completion_(learn_answers(options), options.assumed_ttl.value_or(kDefaultAssumedTtl)) {}
+      completion_(std::move(learned), options.assumed_ttl.value_or(kDefaultAssumedTtl)) {}
 
 void LookupFilter::survey(std::span<const Event* const> events) {
   sides_.survey(events);
@@ -52,23 +52,23 @@ void LookupFilter::survey(std::span<const Event* const> events) {
 
 // In two passes, since a processor stalls on reading whole what it has just written in parts, as
 // an event and a key are.
-bool LookupFilter::select(formats::Batch& batch, LookupList& demand) {
+bool LookupFilter::select(formats::Batch& batch, LookupList& list) {
   const uint64_t limit = options_.limit.value_or(UINT64_MAX);
-  demand.reset(batch.events.size());
+  list.reset(batch.events.size());
   if (queries_stand_in_) treat_as_query_log(batch.events, summary_.skipped);
   size_t seen = 0;
   while (seen < batch.events.size() && summary_.lookups < limit) {
     const size_t most = std::min<uint64_t>(candidates_.size(), limit - summary_.lookups);
-    add_lookups(find_candidates(batch, seen, std::span(candidates_).first(most), demand), demand);
+    add_lookups(find_candidates(batch, seen, std::span(candidates_).first(most), list), list);
   }
-  if (ttls_ != nullptr) ttls_->recover(demand.all(), demand.outlines());
+  if (ttls_ != nullptr) ttls_->recover(list.all(), list.summaries());
   if (options_.observer) options_.observer(std::span(batch.events).first(seen));
   return summary_.lookups < limit;
 }
 
 // Moves `seen` on until the batch ends or `room` is full.
 [[gnu::flatten, gnu::noinline]] std::span<LookupFilter::Candidate> LookupFilter::find_candidates(
-    formats::Batch& batch, size_t& seen, std::span<Candidate> room, LookupList& demand) {
+    formats::Batch& batch, size_t& seen, std::span<Candidate> room, LookupList& list) {
   const std::span<Event> events = batch.events;
   auto event = events.begin() + static_cast<ptrdiff_t>(seen);
   auto found = room.begin();
@@ -79,7 +79,7 @@ bool LookupFilter::select(formats::Batch& batch, LookupList& demand) {
     found->ttl_is_assumed = !is_captured && completion_.complete(*event, batch);
     if (is_captured) found->exchange = duplicates_.note_response(*event);
     found->response = &*event;
-    found->key = demand.add_key(event->message);
+    found->key = list.add_key(event->message);
     ++found;
   }
   seen = event - events.begin();
@@ -87,20 +87,21 @@ bool LookupFilter::select(formats::Batch& batch, LookupList& demand) {
 }
 
 [[gnu::flatten, gnu::noinline]] void LookupFilter::add_lookups(
-    std::span<const Candidate> candidates, LookupList& demand) {
+    std::span<const Candidate> candidates, LookupList& list) {
   for (const Candidate& candidate : candidates) {
     const Event& response = *candidate.response;
-    Lookup& lookup = demand.add(response, candidate.key);
+    Lookup& lookup = list.add(response, candidate.key);
     const cache::KeyHash question = lookup.question.hash();
     if (response.detail == Detail::kCaptured &&
         duplicates_.is_duplicate(response, candidate.exchange, question)) {
-      demand.drop_last();
+      list.drop_last();
       skip(Skip::kDuplicate);
       continue;
     }
-    if (ttls_ != nullptr) ttls_->expect(demand.all());
+    if (ttls_ != nullptr) ttls_->expect(list.all());
     lookup.ttl_is_assumed = candidate.ttl_is_assumed;
-    lookup.second = evidence_.clock.advance(response.time_ns);
+    lookup.set_time(evidence_.clock.advance(response.time_ns));
+    if (options_.query_use == QueryUse::kTimed) lookup.fetch_micros = fetch_times_.take(lookup);
     ++summary_.lookups;
     summary_.digest =
         (std::rotl(summary_.digest, 23) + cache::stable_half(question) + lookup.second) *
@@ -111,6 +112,8 @@ bool LookupFilter::select(formats::Batch& batch, LookupList& demand) {
 TrafficSummary LookupFilter::summary() const {
   TrafficSummary summary = summary_;
   summary.side = sides_.replayed();
+  summary.timing = fetch_times_.counts();
+  summary.timing.has_fractions = matcher_.has_fractions();
   summary.assumed = completion_.counts();
   summary.start_ns = evidence_.clock.start_ns();
   summary.span_seconds = static_cast<double>(evidence_.clock.span_ns()) / formats::kNanosPerSecond;
@@ -123,6 +126,7 @@ bool LookupFilter::admit(Event& event) {
   ++(message.is_response() ? summary_.responses : summary_.queries);
   event.side = sides_.classify(event);
   if (event.side != sides_.replayed()) return is_lookup(event) && skip_other_side(event.side);
+  if (options_.query_use != QueryUse::kNone) matcher_.take(event);
   if (!is_lookup(event)) {
     ++evidence_.queries;
     duplicates_.note_query(event);

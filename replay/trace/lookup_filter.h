@@ -4,12 +4,17 @@
 #include "replay/trace/assumed/completion.h"
 #include "replay/trace/assumed/pairing.h"
 #include "replay/trace/lookup/clock.h"
+#include "replay/trace/lookup/traffic_options.h"
+#include "replay/trace/lookup/traffic_summary.h"
 #include "replay/trace/lookup_list.h"
 #include "replay/trace/sides/duplicates.h"
 #include "replay/trace/sides/sides.h"
-#include "replay/trace/traffic.h"
+#include "replay/trace/timing/fetch_times.h"
+#include "replay/trace/timing/query_matcher.h"
 
 namespace dnscachesim::replay {
+
+class TtlRecovery;
 
 /// What the filter saw that a warning may rest on.
 struct LookupEvidence {
@@ -21,14 +26,14 @@ struct LookupEvidence {
 
 class LookupFilter {
  public:
-  /// `ttls` may be null. Both outlive the filter.
-  LookupFilter(const TrafficOptions& options, TtlRecovery* ttls);
+  /// `ttls` may be null. It and `options` outlive the filter.
+  LookupFilter(const TrafficOptions& options, LearnedAnswers learned, TtlRecovery* ttls);
 
   /// Looks over the start of the stream, before `select` is given any of it.
   void survey(std::span<const formats::Event* const> events);
 
-  /// Replaces `demand` with the lookups of `batch`. False once the limit is reached.
-  bool select(formats::Batch& batch, LookupList& demand);
+  /// Replaces `list` with the lookups of `batch`. False once the limit is reached.
+  bool select(formats::Batch& batch, LookupList& list);
 
   /// All but the files, formats, warnings and the readers' skips.
   TrafficSummary summary() const;
@@ -44,8 +49,8 @@ class LookupFilter {
   };
 
   std::span<Candidate> find_candidates(formats::Batch& batch, size_t& seen,
-                                       std::span<Candidate> room, LookupList& demand);
-  void add_lookups(std::span<const Candidate> candidates, LookupList& demand);
+                                       std::span<Candidate> room, LookupList& list);
+  void add_lookups(std::span<const Candidate> candidates, LookupList& list);
   bool admit(formats::Event& event);
   bool admit_logged(const formats::Event& event);
 
@@ -57,7 +62,8 @@ class LookupFilter {
   Sides sides_;
   bool queries_stand_in_ = false;
   Duplicates duplicates_;
-
+  QueryMatcher matcher_;
+  FetchTimes fetch_times_;
   Pairing pairing_;
   Completion completion_;
   TrafficSummary summary_;

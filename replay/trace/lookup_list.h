@@ -3,11 +3,11 @@
 #include <memory>
 #include <vector>
 
-#include "replay/trace/lookup/rrset_list.h"
+#include "replay/trace/lookup/answer_summary.h"
 
 namespace dnscachesim::replay {
 
-/// The demands of one batch, and the keys and outlines that they borrow.
+/// The lookups of one batch, and the keys and summaries that they borrow.
 class LookupList {
  public:
   /// Empties the list, and makes room for so many.
@@ -15,9 +15,9 @@ class LookupList {
     if (most > room_) {
       room_ = most;
       keys_ = std::make_unique_for_overwrite<Storage>(most * cache::kMaxKeySize);
-      demands_.reserve(most);
+      lookups_.reserve(most);
     }
-    demands_.clear();
+    lookups_.clear();
     next_key_ = keys_.get();
   }
 
@@ -30,23 +30,23 @@ class LookupList {
   }
 
   Lookup& add(const formats::Event& response, Bytes key) {
-    preload_lines_to_write<2>(demands_.data() + demands_.size(), kBytesAhead);
-    return demands_.emplace_back(response, key);
+    preload_lines_to_write<2>(lookups_.data() + lookups_.size(), kBytesAhead);
+    return lookups_.emplace_back(response, key);
   }
-  void drop_last() { demands_.pop_back(); }
+  void drop_last() { lookups_.pop_back(); }
 
-  std::span<Lookup> all() { return demands_; }
-  RrsetLists& outlines() { return outlines_; }
+  std::span<Lookup> all() { return lookups_; }
+  AnswerSummaries& summaries() { return summaries_; }
 
  private:
   static constexpr size_t kBytesAhead = 1536;
   using Storage = uint8_t[];  // NOLINT(*-avoid-c-arrays): a vector would zero it
 
-  std::vector<Lookup> demands_;
+  std::vector<Lookup> lookups_;
   std::unique_ptr<Storage> keys_;
   uint8_t* next_key_ = nullptr;
   size_t room_ = 0;
-  RrsetLists outlines_;
+  AnswerSummaries summaries_;
 };
 
 }  // namespace dnscachesim::replay

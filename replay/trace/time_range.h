@@ -1,7 +1,7 @@
 // Keeps the messages between `--since` and `--until`.
 #pragma once
 
-#include "replay/trace/traffic.h"
+#include "replay/trace/lookup/traffic_options.h"
 
 namespace dnscachesim::replay {
 

@@ -6,9 +6,9 @@
 #include "formats/input/channel.h"
 #include "formats/merge/merger.h"
 #include "replay/trace/diagnosis.h"
-
 #include "replay/trace/relay.h"
 #include "replay/trace/time_range.h"
+#include "replay/trace/timing/query_order.h"
 
 namespace dnscachesim::replay {
 namespace {
@@ -16,7 +16,7 @@ namespace {
 // A batch, and once it is prepared, the lookups in it.
 struct Parcel {
   formats::Batch batch;
-  LookupList demand;
+  LookupList lookups;
 };
 
 // How much of the stream's start is looked over before a side is chosen. A short run on a slow pipe
@@ -65,15 +65,37 @@ uint64_t total_size(const std::vector<formats::InputFile>& files) {
   return total;
 }
 
-}  // namespace
+// Throws if `answers_from` holds no answer to learn.
+LearnedAnswers learn_answers(const TrafficOptions& options) {
+  LearnedAnswers learned;
+  if (options.answers_from.empty()) return learned;
+  const TrafficOptions source{.inputs = options.answers_from,
+                              .read = {.ports = options.read.ports},
+                              .strict = options.strict,
+                              .stop = options.stop};
+  const TrafficSummary summary = read_lookups(source, {}, [&](LookupBatch batch) {
+    for (const Lookup& lookup : batch) {
+      const bool has_ttls = lookup.event.detail <= formats::Detail::kTtls;
+      if (has_ttls && !lookup.ttl_is_assumed) learned.learn(lookup.event.message);
+    }
+  });
+  if (summary.partial) return learned;
+  summary.require_lookups();
+  if (learned.empty()) {
+    throw std::runtime_error(options.answers_from.front() +
+                             ": it has no answers with TTLs; give --answers-from a capture");
+  }
+  return learned;
+}
 
-class Traffic::Pipeline {
+// Reads on a thread of its own.
+class Pipeline {
  public:
   Pipeline(const TrafficOptions& options, TtlRecovery* ttls)
       : options_(options),
         files_(formats::find_input_files(options.inputs)),
         bytes_total_(total_size(files_)),
-        filter_(options_, ttls) {
+        filter_(options_, learn_answers(options), ttls) {
     if (files_.empty() && options.interface.empty())
       throw std::invalid_argument("there is no input");
     control_.interrupted = options.stop;
@@ -83,23 +105,22 @@ class Traffic::Pipeline {
   Pipeline& operator=(const Pipeline&) = delete;
   ~Pipeline() { stop(); }
 
+  // Empty at the end. Valid until the next call.
   LookupBatch next() {
-    do {
-      if (current_) spare_.try_push(std::move(*current_));
-      current_ = ready_.pop();
-    } while (current_ && current_->demand.all().empty());
-    if (current_) return current_->demand.all();
-    stop();
-    rethrow_failure();
-    return {};
+    if (options_.query_use == QueryUse::kTimed) return next_by_query_time();
+    if (!held_.empty()) release_oldest();
+    return hold_another() ? held_.back().lookups.all() : LookupBatch();
   }
 
+  // Of the inputs' bytes as stored. Empty if their size is unknown, as for a pipe.
   std::optional<double> share_read() const {
     if (bytes_total_ == 0) return std::nullopt;
     return std::min(1.0,
                     static_cast<double>(control_.bytes_done) / static_cast<double>(bytes_total_));
   }
 
+  // The lost bytes of an input that has shrunk read as zeroes, which can make any work on them
+  // fail.
   void check_inputs() const {
     if (control_.input_shrank) throw std::runtime_error("an input shrank while it was being read");
   }
@@ -118,6 +139,35 @@ class Traffic::Pipeline {
 
  private:
   using Parcels = Relay<Parcel>;
+
+  LookupBatch next_by_query_time() {
+    for (;;) {
+      while (held_.size() > order_.batches_held()) release_oldest();
+      while (!order_.can_release() && hold_another()) order_.add(held_.back().lookups.all());
+      if (held_.empty()) return {};
+      if (const LookupBatch lookups = order_.release(); !lookups.empty()) return lookups;
+    }
+  }
+
+  // False at the end of the input.
+  bool hold_another() {
+    while (std::optional<Parcel> parcel = ready_.pop()) {
+      if (parcel->lookups.all().empty()) {
+        spare_.try_push(std::move(*parcel));
+        continue;
+      }
+      held_.push_back(std::move(*parcel));
+      return true;
+    }
+    stop();
+    rethrow_failure();
+    return false;
+  }
+
+  void release_oldest() {
+    spare_.try_push(std::move(held_.front()));
+    held_.pop_front();
+  }
 
   void stop() {
     control_.cancelled = true;
@@ -190,6 +240,8 @@ class Traffic::Pipeline {
       throw std::runtime_error(log_.damage.front());
     }
     known_damage_ = log_.damage.size();
+    // A parcel that waits for late responses must not keep blocks of input alive.
+    if (options_.query_use == QueryUse::kTimed) batch.detach();
     in_range_ = range_.apply(batch.events, log_.skipped);
     return more;
   }
@@ -200,8 +252,8 @@ class Traffic::Pipeline {
   }
 
   void prepare(Parcel& parcel, Parcels::Party party) {
-    reached_limit_ = !filter_.select(parcel.batch, parcel.demand);
-    // Demands hold copies of their events, so the next batch can reuse memory that is in the cache.
+    reached_limit_ = !filter_.select(parcel.batch, parcel.lookups);
+    // Lookups hold copies of their events, so the next batch can reuse memory that is in the cache.
     if (party == Parcels::Party::kProducer) warm_events_.swap(parcel.batch.events);
   }
 
@@ -229,50 +281,30 @@ class Traffic::Pipeline {
   Parcels ready_{options_.limit ? Parcels::Sharing::kProducerAlone : Parcels::Sharing::kEitherSide,
                  [this](Parcel& parcel, Parcels::Party party) { prepare(parcel, party); }};
   formats::Channel<Parcel> spare_{2 * Parcels::kCapacity, 1};
-  std::optional<Parcel> current_;
+
+  // The caller's
+  std::deque<Parcel> held_;
+  QueryOrder order_;
   std::thread thread_;
 };
 
-Traffic::Traffic(const TrafficOptions& options, TtlRecovery* ttls)
-    : pipeline_(std::make_unique<Pipeline>(options, ttls)) {}
-
-Traffic::~Traffic() = default;
-
-LookupBatch Traffic::next() {
-  return pipeline_->next();
-}
-
-void Traffic::check_inputs() const {
-  pipeline_->check_inputs();
-}
-
-std::optional<double> Traffic::share_read() const {
-  return pipeline_->share_read();
-}
-
-TrafficSummary Traffic::finish() {
-  return pipeline_->finish();
-}
+}  // namespace
 
 TrafficSummary read_lookups(const TrafficOptions& options, const ProgressListener& progress,
                             const std::function<void(LookupBatch)>& consume, TtlRecovery* ttls) {
-  Traffic traffic(options, ttls);
+  Pipeline traffic(options, ttls);
   uint64_t lookups = 0;
-  for (LookupBatch demands = traffic.next(); !demands.empty(); demands = traffic.next()) {
+  for (LookupBatch batch = traffic.next(); !batch.empty(); batch = traffic.next()) {
     try {
-      consume(demands);
+      consume(batch);
     } catch (...) {
       traffic.check_inputs();
       throw;
     }
-    lookups += demands.size();
+    lookups += batch.size();
     if (progress) progress(lookups, traffic.share_read());
   }
   return traffic.finish();
-}
-
-void TrafficSummary::require_lookups() const {
-  if (lookups == 0) throw std::runtime_error(why_empty);
 }
 
 std::vector<std::string> expand_inputs(const std::vector<std::string>& inputs) {

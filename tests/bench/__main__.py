@@ -12,8 +12,8 @@ from pathlib import Path
 from . import fleet, layouts, logs, scale, speed
 from .harness import Bench
 
-USUAL = [speed.replay, speed.size, speed.policies, speed.zstd, logs.logs, fleet.fleet,
-         speed.libcachesim, layouts.layouts, layouts.churn]
+USUAL = [speed.replay, speed.size, speed.policies, speed.resolvers, speed.zstd, logs.logs,
+         fleet.fleet, speed.libcachesim, layouts.layouts, layouts.churn]
 LONG = [scale.growth, scale.flood, scale.collisions, scale.entries, scale.large_file]
 PARTS = {part.__name__.replace("_", "-"): part for part in USUAL + LONG}
 

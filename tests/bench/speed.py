@@ -64,6 +64,18 @@ def policies(bench: Bench) -> None:
                         replay_of(bench, bench.stream()), at_most=1.5)
 
 
+def resolvers(bench: Bench) -> None:
+    """replay and size with fetch times and profiles, against a plain replay"""
+    for kind in STREAMS:
+        source = bench.stream(kind)
+        plain = replay_of(bench, source)
+        for flags in "--fetch-time auto", "--resolver unbound", "--resolver bind":
+            bench.ratio(f"{kind}: replay {flags} / replay",
+                        replay_of(bench, source, *flags.split()), plain)
+        bench.ratio(f"{kind}: size --resolver bind / replay",
+                    bench.command("size", source, "--resolver", "bind"), plain)
+
+
 def zstd(bench: Bench) -> None:
     """replay of a zstd capture, against decompression alone"""
     for kind in STREAMS:

@@ -4,14 +4,11 @@ import collections
 import struct
 import unittest
 
-from support.program import TESTDATA, ProgramTest, codes
+from support.program import TESTDATA, ProgramTest, choices, codes
 
 MIXED = TESTDATA / "unbound-mixed.pcap.zst"
 ECS = TESTDATA / "unbound-ecs.dnstap.zst"
 SHORT = ("--limit", 3000)
-LAYOUTS = ["baseline", "boxed-slices", "merged-sections", "elided-owners", "boxed-variants",
-           "wire-records", "packed"]
-RESOLVERS = ["unbound", "bind", "pdns", "knot", "dnsdist", "coredns", "big-pineapple"]
 
 
 class ConvertTest(ProgramTest):
@@ -47,8 +44,8 @@ class ConvertTest(ProgramTest):
                 self.assertLessEqual(warnings, {"short_capture"})
 
     def test_anonymizing_changes_no_hits_or_footprint(self):
-        settings = [("--layout", layout, "--memory", "64KiB") for layout in LAYOUTS]
-        settings += [("--resolver", resolver) for resolver in RESOLVERS]
+        settings = [("--layout", layout, "--memory", "64KiB") for layout in choices("--layout")]
+        settings += [("--resolver", resolver) for resolver in choices("--resolver")]
         for source, chosen in (MIXED, settings), (ECS, [("--capacity", 300)]):
             self.output("convert", source, *SHORT, "-o", "out.dnstap", "--anonymize", "key")
             self.assertNotIn(b"\4test\0", (self.folder / "out.dnstap").read_bytes())

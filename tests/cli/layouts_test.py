@@ -4,17 +4,15 @@ import csv
 import statistics
 import unittest
 
-from support.program import CAPTURE, ProgramTest, codes
+from support.program import CAPTURE, ProgramTest, choices, codes
 
-LADDER = ["baseline", "boxed-slices", "merged-sections", "elided-owners", "boxed-variants",
-          "wire-records", "packed"]
 QUICK = ["--repeats", 1, "--lookups", 100]
 
 
 class LayoutsTest(ProgramTest):
     def test_the_ladder_on_the_standard_mix(self):
         rows = self.report("layouts", "--entries", "5k", "--fleet-entries", "1G", *QUICK)["layouts"]
-        self.assertEqual([row["name"] for row in rows], LADDER)
+        self.assertEqual([row["name"] for row in rows], choices("--layout"))
         for row in rows:
             self.assertEqual(row["entries"], 5000)
             self.assertEqual(row["payload_bytes_per_entry"], rows[0]["payload_bytes_per_entry"])
@@ -71,7 +69,7 @@ class LayoutsTest(ProgramTest):
         self.run_program("layouts", "--entries", 200, "--export", "a.csv", "--export", "a.html",
                          *QUICK)
         rows = list(csv.DictReader((self.folder / "a.csv").read_text().splitlines()))
-        self.assertEqual([row["name"] for row in rows], LADDER)
+        self.assertEqual([row["name"] for row in rows], choices("--layout"))
         self.assertEqual(float(rows[-1]["allocations_per_entry"]), 1)
         self.assertGreaterEqual((self.folder / "a.html").read_text().count("<svg"), 3)
 

@@ -4,9 +4,8 @@ import csv
 import subprocess
 import unittest
 
-from support.program import CAPTURE, SANITIZED, TESTDATA, ProgramTest, codes
+from support.program import CAPTURE, SANITIZED, TESTDATA, ProgramTest, choices, codes
 
-POLICIES = "lru,fifo,clock,sieve,s3fifo,arc,tinylfu,random,refuse"
 VARIANTS_DIFFER_BY = {"s3fifo": 0.05, "tinylfu": 0.08}
 
 
@@ -31,19 +30,24 @@ class SizeTest(ProgramTest):
 
     def test_every_point_equals_a_replay(self):
         capture = TESTDATA / "unbound-mixed.dnstap.zst"
+        every_policy = ",".join(choices("--policy"))
         cases = [
-            (POLICIES, ["--memory", "48KiB", "--sweep-interval", 7]),
-            (POLICIES, ["--capacity", 300, "--prefetch", "30%", "--serve-stale", 5]),
+            (every_policy, ["--memory", "48KiB", "--sweep-interval", 7]),
+            (every_policy, ["--capacity", 300, "--prefetch", "30%", "--serve-stale", 5]),
             ("arc", ["--memory", "256KiB", "--layout", "baseline", "--warmup", 10]),
             ("s3fifo", ["--memory", "64k", "--resolver", "unbound@1.17", "--nodes", 2]),
             ("sieve", ["--capacity", 300, "--resolver", "bind"]),
+            ("lru", ["--capacity", 100, "--resolver", "coredns", "--fetch-time", "80ms"]),
+            ("lru", ["--capacity", 300, "--fetch-time", "80ms", "--nodes", 3]),
         ]
         for policies, flags in cases[2 if SANITIZED else 0:]:
             for curve in self.report("size", capture, "--policy", policies, *flags)["curves"]:
                 with self.subTest(policy=curve["policy"], flags=flags):
                     replay = self.report("replay", capture, "--policy", curve["policy"], *flags)
                     whole = {**replay["cache"], **replay["memory"]}
-                    for key in "hits", "upstream_fetches", "entries", "allocated_bytes":
+                    self.assertEqual(curve["points"][0]["latency"], replay["latency"])
+                    for key in ("hits", "joined", "failed", "upstream_fetches", "entries",
+                                "allocated_bytes"):
                         self.assertEqual(curve["points"][0][key], whole[key], key)
 
     def test_the_recommendation_is_within_a_tenth(self):

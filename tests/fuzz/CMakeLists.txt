@@ -1,7 +1,7 @@
 # A libFuzzer program for each *_fuzz.cpp here, and one that writes inputs for them to start from.
 add_library(fuzz_support STATIC ../support/capture_files.cpp ../support/packets.cpp)
 target_include_directories(fuzz_support PUBLIC ..)
-target_link_libraries(fuzz_support PUBLIC dnscachesim_replay)
+target_link_libraries(fuzz_support PUBLIC dnscachesim_studies)
 
 add_executable(fuzz_seeds seeds.cpp)
 target_link_libraries(fuzz_seeds PRIVATE fuzz_support)

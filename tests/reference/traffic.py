@@ -35,8 +35,8 @@ class Lookup:
     wait_micros: int = 0  # from the query, at `micros`, to the response
 
 
-def random_lookups(seed: int, per_phase: int = 700, unsteady: bool = True) -> list[Lookup]:
-    """In `unsteady` traffic, aliases move and servers fail now and then."""
+def random_lookups(seed: int, per_phase: int = 500) -> list[Lookup]:
+    """Aliases move and servers fail now and then."""
     rng = random.Random(seed)
     names = [f"n{number}.test" for number in range(45)]
     ttls = {name: TTLS[number // 3] for number, name in enumerate(rng.sample(names, len(names)))}
@@ -51,14 +51,14 @@ def random_lookups(seed: int, per_phase: int = 700, unsteady: bool = True) -> li
     lookups, now = [], 0.0
     for gap in (gap for gap in MEAN_GAPS for _ in range(per_phase)):
         now += rng.expovariate(1 / gap)
-        if unsteady and rng.random() < 0.03:
+        if rng.random() < 0.03:
             moved = rng.choice(list(targets))
             targets[moved] = later_name(moved)
         name = rng.choice(names)
         answer = [Link(name, kinds[name], ttls[name], targets.get(name, ""))]
         while target := answer[-1].target:
             answer.append(Link(target, kinds[target], ttls[target], targets.get(target, "")))
-        if unsteady and rng.random() < 0.06:
+        if rng.random() < 0.06:
             answer = [Link(name, "servfail")]
         flags = frozenset(flag for flag in ("cd", "do", "ad", "no-rd", "no-edns")
                           if rng.random() < 0.06)

@@ -1,7 +1,9 @@
 """Runs the built program for the end-to-end tests."""
 
+import functools
 import json
 import os
+import re
 import resource
 import subprocess
 import tempfile
@@ -20,6 +22,15 @@ TIMEOUT_SECONDS = 600
 
 def command_line(*arguments: object) -> list[str]:
     return [str(word) for word in (PROGRAM, *arguments)]
+
+
+@functools.cache
+def choices(flag: str) -> list[str]:
+    """The names in one of the program's registries, as it lists them for an unknown one."""
+    done = subprocess.run(command_line("replay", flag, "?"), capture_output=True, encoding="utf-8")
+    listed = re.search(r"(?:one of|choose from) (.+) \(see", done.stderr)
+    assert listed, done.stderr
+    return listed[1].split(", ")
 
 
 def codes(report: Any) -> list[str]:

@@ -1,49 +1,51 @@
 #include "support/script.h"
 
-#include "replay/resolver/model/planner.h"
-#include "replay/studies/replay/verifier.h"
-#include "replay/trace/history/ttl_recovery.h"
-
 namespace dnscachesim::test {
 
-Script& Script::at(uint32_t second, const MessageText& response, formats::Transport transport) {
+Script& Script::at(double seconds, const MessageText& response, formats::Transport transport) {
   formats::Event event;
   event.transport = transport;
   if (event.message.parse(messages_.emplace_back(encode(response))) != wire::ParseError::kNone) {
     throw std::logic_error("the script has a malformed message");
   }
   const Bytes key = replay::encode_question(event.message, keys_.emplace_back().data());
-  demands_.emplace_back(event, key).second = second;
+  lookups_.emplace_back(event, key)
+      .set_time(std::chrono::round<replay::Micros>(std::chrono::duration<double>(seconds)));
   return *this;
 }
 
-replay::LookupBatch Script::demands() const {
-  recovered_ = demands_;
-  replay::TtlRecovery(replay::History::kDefaultLimit).recover(recovered_, outlines_);
+replay::LookupBatch Script::lookups() const {
+  recovered_ = lookups_;
+  replay::TtlRecovery(replay::History::kDefaultLimit).recover(recovered_, summaries_);
   return recovered_;
 }
 
 Played Script::play(const replay::Model& model, const replay::CacheSpec& spec) const {
-  replay::TtlRecovery ttls(replay::History::kDefaultLimit);
-  replay::RrsetLists outlines;
-  replay::Planner planner(model);
-  replay::Simulation simulation(model, spec);
-  replay::Verifier verifier;
-  simulation.post_fates_to(ttls.miss_causes());
-  simulation.observe_with(verifier);
   Played played;
-  for (replay::Lookup demand : demands_) {
-    ttls.recover({&demand, 1}, outlines);
-    planner.plan({&demand, 1}, [&](const replay::Plan& plan) {
-      verifier.watch(plan);
-      simulation.run(plan);
-    });
-    const uint64_t hits_before = played.outcome.counts.all.hits;
-    played.outcome = simulation.outcome();
-    played.trace += played.outcome.counts.all.hits > hits_before ? 'H' : 'm';
+  for (size_t count = 1; count <= lookups_.size(); ++count) {
+    const replay::Stats before =
+        std::exchange(played.outcome, play_first(count, model, spec)).stats;
+    const replay::Stats& after = played.outcome.stats;
+    played.trace += after.all.hits > before.all.hits ? 'H'
+                    : after.joined > before.joined   ? 'j'
+                                                     : 'm';
   }
-  played.outcome.counts.miss_causes = ttls.miss_causes().counts();
   return played;
+}
+
+replay::Outcome Script::play_first(size_t count, const replay::Model& model,
+                                   replay::CacheSpec spec) const {
+  replay::Verifier verifier;
+  replay::Driver driver;
+  spec.verifier = &verifier;
+  replay::Run& real = driver.simulate_with_causes(model, spec);
+  replay::Run& sized = driver.simulate(model, {spec.layout, spec.policy, spec.capacity, true});
+  std::vector<replay::Lookup> lookups = lookups_;
+  driver.feed(std::span(lookups).first(count));
+  replay::Outcome outcome = real.finish();
+  if (sized.finish().stats.all.hits != outcome.stats.all.hits)
+    throw std::logic_error("a store of sizes has other hits");
+  return outcome;
 }
 
 MessageText address(const std::string& name, uint32_t ttl, const std::string& data) {

@@ -3,33 +3,36 @@
 
 #include <deque>
 
-#include "replay/resolver/model/simulation.h"
-#include "replay/trace/lookup/lookup.h"
+#include "replay/studies/driver/driver.h"
 #include "support/decoded.h"
 
 namespace dnscachesim::test {
 
 struct Played {
-  std::string trace;  ///< `H` for each hit and `m` for each miss
+  std::string trace;  ///< `H` for each hit, `j` for a miss that joined a fetch, else `m`
   replay::Outcome outcome;
 };
 
 class Script {
  public:
-  Script& at(uint32_t second, const MessageText& response,
+  Script& at(double seconds, const MessageText& response,
              formats::Transport transport = formats::Transport::kUdp);
 
   /// With their TTLs recovered. They last until the next call.
-  replay::LookupBatch demands() const;
-  /// Through real entries, with every hit verified.
+  replay::LookupBatch lookups() const;
+  /// Through the driver and real entries, with every hit verified. Throws unless a store of
+  /// sizes has the same hits.
   Played play(const replay::Model& model = {}, const replay::CacheSpec& spec = {}) const;
 
  private:
+  replay::Outcome play_first(size_t count, const replay::Model& model,
+                             replay::CacheSpec spec) const;
+
   std::deque<std::vector<uint8_t>> messages_;
   std::deque<cache::KeyBuffer> keys_;
-  std::vector<replay::Lookup> demands_;
+  std::vector<replay::Lookup> lookups_;
   mutable std::vector<replay::Lookup> recovered_;
-  mutable replay::RrsetLists outlines_;
+  mutable replay::AnswerSummaries summaries_;
 };
 
 /// A response with one A record.

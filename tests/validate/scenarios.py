@@ -149,7 +149,7 @@ def serve_stale() -> Iterator[Check]:
 
 def concurrent_misses() -> Iterator[Check]:
     workload = replace(SHORT, upstream_delay=0.05, burst_share=0.1)
-    for check in own_capture("bursts", workload, None):
+    for check in own_capture("bursts", workload):
         if check.target.resolver != "knot":  # its hits can be counted only one query at a time
             yield check
 

@@ -3,7 +3,7 @@
 
 #include "cache/key.h"
 #include "cache/layout/ladder/records.h"
-#include "cache/rules.h"
+#include "cache/rules/lifetime.h"
 
 namespace dnscachesim::cache::ladder {
 

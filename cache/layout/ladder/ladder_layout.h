@@ -91,7 +91,8 @@ class LadderLayout final : public Layout {
     parts.entry_overhead =
         sizeof entry + entry.errors.items().size_bytes() + entry.error_texts.items().size();
     parts.record_overhead = sizeof entry + totals.requested - parts.total();
-    return {key.type, key.name.size() + parts.record_data, parts};
+    parts.rounding = totals.allocated - totals.requested;
+    return {key.type, key.name.size() + parts.record_data, parts, sizeof entry};
   }
 
   HeapUsage heap_usage() const override {

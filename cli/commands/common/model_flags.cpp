@@ -11,7 +11,7 @@
 namespace dnscachesim::cli {
 namespace {
 
-using replay::EcsRule;
+using cache::EcsRule;
 
 std::vector<std::string> routing_names() {
   return {"random", "client", "name", "domain"};
@@ -44,6 +44,16 @@ std::string ecs_text(EcsRule rule) {
     return fmt::format("{}/{}", rule.ipv4_prefix, rule.ipv6_prefix);
   if (rule.mode == EcsRule::Mode::kSource) return "source";
   return rule.mode == EcsRule::Mode::kOff ? "off" : "scope";
+}
+
+replay::FetchTime parse_fetch_time(std::string_view text) try {
+  if (lower_case(trimmed(text)) == "auto") return {.is_learned = true};
+  const std::chrono::duration<double> time(parse_seconds(text));
+  if (time > std::chrono::seconds(10)) throw UsageError("too long");
+  return {.fixed = std::chrono::round<replay::Micros>(time)};
+} catch (const UsageError&) {
+  throw UsageError(
+      fmt::format("'{}' is not auto, or a duration of at most 10s such as 30ms", text));
 }
 
 replay::ChosenProfile parse_resolver(std::string_view text) {
@@ -107,11 +117,16 @@ void ModelFlags::declare_what_ifs(Options& options) {
       "Split entries by client subnet, or by prefix lengths such as 24/56 (default: scope)");
   options.add("--sweep-interval", sweep_interval_, types::duration(),
               "Remove expired entries this often (default: 0, never)");
+  options.add("--fetch-time", fetch_time_,
+              Type<replay::FetchTime>{{"auto|DURATION"}, parse_fetch_time},
+              "How long a fetch takes, such as 30ms; auto learns it from the input (default: 0, or "
+              "auto with --resolver)");
 }
 
 replay::Model ModelFlags::model_without_what_ifs() const {
   replay::Model model = resolver_ ? resolver_->profile->model : replay::Model{};
   model.sweep_interval = sweep_interval_.value_or(model.sweep_interval);
+  model.fetch_time = fetch_time_.value_or(replay::FetchTime{.is_learned = resolver_.has_value()});
   model.warmup = warmup_;
   model.nodes = nodes_;
   model.routing = routing_;
@@ -138,7 +153,7 @@ replay::Model ModelFlags::model() const {
   ttl.max_negative = flags.max_negative_ttl.value_or(ttl.max_negative);
   if (flags.prefetch) model.prefetch = {.share = *flags.prefetch};
   model.stale_window = flags.serve_stale.value_or(model.stale_window);
-  model.ecs = flags.ecs.value_or(model.ecs);
+  model.key.ecs = flags.ecs.value_or(model.key.ecs);
   model.tracks_freshness =
       flags.min_ttl || flags.max_ttl || flags.max_negative_ttl || flags.serve_stale;
   return model;
@@ -151,7 +166,7 @@ std::optional<replay::Model> ModelFlags::reference_model() const {
   reference.tracks_freshness = tracks_freshness;
   // What splitting by subnet costs is measured from a cache that does not split.
   if (what_ifs_.ecs && what_ifs_.ecs->mode != EcsRule::Mode::kOff)
-    reference.ecs = {EcsRule::Mode::kOff};
+    reference.key.ecs = {EcsRule::Mode::kOff};
   return reference;
 }
 
@@ -183,8 +198,12 @@ void ModelFlags::describe(Report& report) const {
   settings["prefetch"] = rules.prefetch.share;
   settings["prefetch_seconds"] = rules.prefetch.seconds;
   settings["serve_stale"] = rules.stale_window;
-  settings["ecs"] = ecs_text(rules.ecs);
+  settings["ecs"] = ecs_text(rules.key.ecs);
   settings["sweep_interval"] = rules.sweep_interval;
+  settings["fetch_time"] =
+      rules.fetch_time.is_learned
+          ? Value("auto")
+          : Value(std::chrono::duration<double>(rules.fetch_time.fixed).count());
   settings["nodes"] = rules.nodes;
   settings["routing"] = routing_names()[static_cast<size_t>(rules.routing)];
   settings["seed"] = rules.seed;

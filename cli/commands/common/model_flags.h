@@ -38,7 +38,7 @@ class ModelFlags {
     std::optional<uint32_t> max_negative_ttl;
     std::optional<double> prefetch;
     std::optional<uint32_t> serve_stale;
-    std::optional<replay::EcsRule> ecs;
+    std::optional<cache::EcsRule> ecs;
   };
 
   replay::Model model_without_what_ifs() const;
@@ -46,6 +46,7 @@ class ModelFlags {
   std::optional<replay::ChosenProfile> resolver_;
   WhatIfs what_ifs_;
   std::optional<uint32_t> sweep_interval_;
+  std::optional<replay::FetchTime> fetch_time_;
   uint32_t warmup_ = 0;
   uint32_t nodes_ = 1;
   replay::Routing routing_ = replay::Routing::kRandom;

@@ -5,26 +5,28 @@ namespace dnscachesim::cli {
 using replay::MissCause;
 using replay::share_of;
 
-void put_counts(Value& into, const replay::Outcome& outcome, const replay::Model& model) {
-  const replay::Counts& counts = outcome.counts;
-  into["lookups"] = counts.all.lookups;
-  into["hits"] = counts.all.hits;
-  into["misses"] = counts.all.misses();
-  into["hit_rate"] = counts.all.rate();
-  into["upstream_fetches"] = counts.upstream_fetches;
+void put_stats(Value& into, const replay::Outcome& outcome, const replay::Model& model) {
+  const replay::Stats& stats = outcome.stats;
+  into["lookups"] = stats.all.lookups;
+  into["hits"] = stats.all.hits;
+  into["misses"] = stats.all.misses();
+  into["hit_rate"] = stats.all.rate();
+  into["joined"] = stats.joined;
+  into["failed"] = stats.failed;
+  into["upstream_fetches"] = stats.upstream_fetches;
   into["upstream_fetches_per_second"] = outcome.fetches_per_second();
   if (model.prefetch.is_on()) {
-    into["prefetches"] = counts.prefetches;
-    into["unused_prefetches"] = counts.unused_prefetches;
+    into["prefetches"] = stats.prefetches;
+    into["unused_prefetches"] = stats.unused_prefetches;
   }
   if (model.stale_window > 0) {
-    into["fresh_hits"] = counts.all.hits - std::min(counts.all.hits, counts.stale_hits);
-    into["stale_hits"] = counts.stale_hits;
+    into["fresh_hits"] = stats.all.hits - std::min(stats.all.hits, stats.stale_hits);
+    into["stale_hits"] = stats.stale_hits;
     into["stale_bytes"] = outcome.stale_bytes;
   }
   if (model.tracks_freshness) {
-    into["served_past_ttl_share"] = share_of(counts.hits_past_ttl, counts.all.lookups);
-    into["served_changed_share"] = share_of(counts.hits_changed, counts.all.lookups);
+    into["served_past_ttl_share"] = share_of(stats.hits_past_ttl, stats.all.lookups);
+    into["served_changed_share"] = share_of(stats.hits_changed, stats.all.lookups);
   }
 }
 
@@ -43,12 +45,12 @@ void put_modelled_memory(Value& into, const replay::Outcome& outcome,
   into["modelled_process_bytes"] = profile.idle_bytes + outcome.modelled.resident / nodes;
 }
 
-Value miss_causes_data(const replay::Counts& counts) {
+Value miss_causes_data(const replay::Stats& stats) {
   Value causes;
-  causes["first_seen"] = counts.misses_by(MissCause::kFirstSeen);
-  causes["expired"] = counts.misses_by(MissCause::kExpired);
-  causes["evicted"] = counts.misses_by(MissCause::kEvicted);
-  causes["uncacheable"] = counts.misses_by(MissCause::kUncacheable);
+  causes["first_seen"] = stats.misses_by(MissCause::kFirstSeen);
+  causes["expired"] = stats.misses_by(MissCause::kExpired);
+  causes["evicted"] = stats.misses_by(MissCause::kEvicted);
+  causes["uncacheable"] = stats.misses_by(MissCause::kUncacheable);
   return causes;
 }
 

@@ -3,21 +3,21 @@
 
 #include "cache/memory/usage.h"
 #include "cli/report/report.h"
-#include "replay/resolver/model/lifetimes.h"
+#include "replay/resolver/capture/lifetimes.h"
 #include "replay/resolver/model/outcome.h"
 #include "replay/resolver/profiles/profile.h"
 
 namespace dnscachesim::cli {
 
 /// Hits, misses and fetches, and the counts that the model's what-ifs give rise to.
-void put_counts(Value& into, const replay::Outcome& outcome, const replay::Model& model);
+void put_stats(Value& into, const replay::Outcome& outcome, const replay::Model& model);
 /// Duplicated entries and load skew, if there are several nodes.
 void put_node_totals(Value& into, const replay::Outcome& outcome);
 /// What the real resolver would hold, by its size models, if it has any.
 void put_modelled_memory(Value& into, const replay::Outcome& outcome,
                          const replay::Profile& profile, uint32_t nodes);
 
-Value miss_causes_data(const replay::Counts& counts);
+Value miss_causes_data(const replay::Stats& stats);
 /// Each item has the hit rate of the interval that ends at its `second`.
 Value timeline_data(const replay::Outcome& outcome);
 Value lifetimes_data(const std::vector<replay::LifetimeHistogram::Band>& bands);

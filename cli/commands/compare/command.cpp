@@ -1,5 +1,5 @@
 #include "cli/commands/commands.h"
-#include "cli/commands/compare/comparison_report.h"
+#include "cli/commands/compare/report.h"
 #include "cli/commands/compare/trackers.h"
 #include "cli/report/json.h"
 

@@ -3,16 +3,15 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <cmath>
 #include <stdexcept>
 
 #include "cli/base/text.h"
-#include "replay/studies/comparison/mann_whitney.h"
 
 namespace dnscachesim::cli {
 namespace {
 
-constexpr double kSignificance = 0.05;
+using replay::Reading;
+
 constexpr std::string_view kComparedCommands[] = {"replay", "layouts", "size"};
 /// These describe a run, not its outcome.
 constexpr std::string_view kSkippedSections[] = {"settings", "warnings", "input"};
@@ -107,9 +106,13 @@ class Walker {
       const bool is_main = !is_part && place.depth <= 1;
       const bool is_context = is_main && metric->accuracy == Accuracy::kExact;
       if (metric->better == Better::kNeither && !is_context) return;
-      differences.push_back({place.path, place.subject,
-                             is_part ? in_words(key) : std::string(metric->label), metric, is_main,
-                             reading_of(base, key, is_part), reading_of(latest, key, is_part)});
+      differences.push_back({{metric->better, metric->accuracy, reading_of(base, key, is_part),
+                              reading_of(latest, key, is_part)},
+                             place.path,
+                             place.subject,
+                             is_part ? in_words(key) : std::string(metric->label),
+                             metric,
+                             is_main});
     }
   }
 
@@ -160,36 +163,6 @@ void check_whole(const Value& result, const std::string& name) {
 }
 
 }  // namespace
-
-double Difference::change() const {
-  if (!base.value || !latest.value) return std::nan("");
-  return *latest.value == *base.value ? 0 : (*latest.value - *base.value) / std::abs(*base.value);
-}
-
-double Difference::worsening() const {
-  return metric->better == Better::kHigher ? -change() : change();
-}
-
-std::optional<double> Difference::p_value() const {
-  if (metric->accuracy == Accuracy::kExact ||
-      replay::least_mann_whitney_p(base.samples.size(), latest.samples.size()) >= kSignificance) {
-    return std::nullopt;
-  }
-  return replay::mann_whitney_p(base.samples, latest.samples);
-}
-
-Verdict Difference::verdict() const {
-  if (!latest.value) return Verdict::kOnlyInBase;
-  if (!base.value) return Verdict::kOnlyInNew;
-  if (metric->accuracy == Accuracy::kSampled) {
-    const std::optional<double> p = p_value();
-    if (change() == 0 || (p && *p >= kSignificance)) return Verdict::kNoClearDifference;
-    if (!p) return Verdict::kTooFewSamples;
-  }
-  if (change() == 0) return Verdict::kSame;
-  if (metric->better == Better::kNeither) return Verdict::kChanged;
-  return worsening() > 0 ? Verdict::kWorse : Verdict::kBetter;
-}
 
 void check_comparable(const Value& base, const std::string& base_name, const Value& latest,
                       const std::string& latest_name) {

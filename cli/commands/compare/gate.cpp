@@ -10,9 +10,6 @@
 namespace dnscachesim::cli {
 namespace {
 
-/// A change of exactly the limit passes, whichever way its arithmetic rounds.
-constexpr double kRounding = 1e-9;
-
 bool path_ends_with(std::string_view path, const std::string& end) {
   return path == end || path.ends_with("." + end);
 }
@@ -50,12 +47,6 @@ bool Gate::covers(const Difference& difference) const {
   const Metric* named = find_metric(metric);
   const bool means_another = named != nullptr && named != &row && named->better != Better::kNeither;
   return difference.is_main && !means_another;
-}
-
-bool Gate::is_breached_by(const Difference& difference) const {
-  const Verdict verdict = difference.verdict();
-  return covers(difference) && (verdict == Verdict::kWorse || verdict == Verdict::kTooFewSamples) &&
-         difference.worsening() > limit * (1 + kRounding);
 }
 
 }  // namespace dnscachesim::cli

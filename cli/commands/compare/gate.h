@@ -11,8 +11,6 @@ struct Gate {
 
   /// A metric's key covers its main figures. The end of a path covers whatever ends so.
   bool covers(const Difference& difference) const;
-  /// Noise does not breach a gate. With too few samples to tell noise, the limit alone decides.
-  bool is_breached_by(const Difference& difference) const;
 
   std::string metric;
   double limit = 0;

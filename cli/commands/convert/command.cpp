@@ -47,7 +47,8 @@ class ConvertCommand final : public Command {
   void run(Session& session) override {
     if (settings_.sample <= 0) throw UsageError("--sample must be above 0%");
     settings_.format = choose_format();
-    const replay::TrafficOptions traffic = input_.resolve(session);
+    replay::TrafficOptions traffic = input_.resolve(session);
+    traffic.query_use = replay::QueryUse::kMatched;
     CaptureOutput file(session, path_, kFormatNames[static_cast<size_t>(settings_.format)]);
     replay::Converter converter(settings_, file.sink());
     const replay::TrafficSummary summary = read_traffic(

@@ -126,7 +126,7 @@ class FleetCommand final : public Command {
   void run_quick(Session& session, const replay::SiteOptions& options) const {
     for (const std::string_view group : kTrafficGroups)
       session.options().refuse_group(group, "needs a CSV of SITES: --entries replays no traffic");
-    StandardMixCosts mix(options.policy);
+    replay::StandardMixCosts mix(options.policy);
     const auto per_entry = [&](const replay::Footprint& side) -> SideMemory {
       if (side.layout == nullptr) return {side.name, "stated", side.per_entry};
       return {side.name, "measured on the standard mix", mix.per_entry(*side.layout)};
@@ -143,8 +143,13 @@ class FleetCommand final : public Command {
   /// All that a site's figures depend on, beside its row.
   Value site_settings(Report scratch) const {
     model_.describe(scratch);
-
-    return scratch["settings"];
+    // Without it, the generic model's figures and fingerprints are those that 1.0 kept.
+    const bool omits_fetch_time = !model_.resolver() && model_.model().fetch_time.is_instant();
+    Value settings;
+    for (const auto& [key, value] : scratch["settings"].members()) {
+      if (key != "fetch_time" || !omits_fetch_time) settings[key] = value;
+    }
+    return settings;
   }
 
   std::vector<SiteRow> chosen_rows(const SitesFile& file) const {
@@ -167,7 +172,8 @@ class FleetCommand final : public Command {
   void run_sites(Session& session, const replay::SiteOptions& options) const {
     Report& report = session.report();
     const SitesFile file = read_sites_file(*sites_path_);
-    const SiteRunner runner(options, site_settings(report), results_);
+    const Value settings = site_settings(report);
+    const SiteRunner runner(options, settings, results_);
     std::vector<Site> sites = runner.survey(chosen_rows(file), jobs_);
     for (const Site& site : sites) session.protect_inputs(site.files);
     if (!check_ && !merge_) {
@@ -180,6 +186,7 @@ class FleetCommand final : public Command {
     }
 
     report["settings"]["sites"] = sites_path_;
+    report["settings"]["fetch_time"] = settings.at("fetch_time");
     if (!only_sites_.empty()) report["settings"]["only_sites"] = only_sites_;
     record_terms(report["settings"]);
     report.warn_all(file.warnings);

@@ -4,11 +4,14 @@
 #include <algorithm>
 
 #include "cli/base/text.h"
+#include "cli/commands/common/latency_data.h"
 #include "cli/commands/fleet/report.h"
+#include "replay/studies/fleet/totals.h"
 
 namespace dnscachesim::cli {
 namespace {
 
+using replay::Assumptions;
 using replay::BeforeAfter;
 using replay::Projection;
 using replay::Reinvestment;
@@ -71,46 +74,32 @@ Value site_data(const Site& site) {
   return data;
 }
 
-/// What the figures rest on, beyond the measurements.
-struct Assumptions {
-  bool is_quick = false;
-  bool knows_occupancy = false;  ///< of some site, and likewise below
-  bool lacks_occupancy = false;
-  bool lacks_resident = false;
-  bool lacks_overhead = false;
+std::string low_end_of(const Assumptions& assumed) {
+  const std::string cautious =
+      fmt::format("{} of the entries, the share of its multiplication that Cloudflare freed",
+                  show_brief(replay::kCautiousShare, Unit::kShare));
+  if (!assumed.lacks_occupancy) return "the given occupancy";
+  return assumed.knows_occupancy ? "the given occupancy, or else " + cautious : cautious;
+}
 
-  void note(const replay::Holding& holding, const replay::Deployment& deployment) {
-    (deployment.occupancy ? knows_occupancy : lacks_occupancy) = true;
-    lacks_resident |= !holding.from.resident || !holding.to.resident;
-    lacks_overhead |= deployment.overhead == 0;
+std::vector<std::string> sentences_for(const Assumptions& assumed, bool is_quick) {
+  std::vector<std::string> all;
+  if (!is_quick) all.emplace_back("Each instance of a site is like the one that was captured.");
+  if (assumed.lacks_occupancy) {
+    all.emplace_back(is_quick ? "Every entry is in use (see --occupancy)."
+                              : "A cache holds what its replay ended with (see --occupancy).");
   }
-
-  std::string low_end() const {
-    const std::string cautious =
-        fmt::format("{} of the entries, the share of its multiplication that Cloudflare freed",
-                    show_brief(replay::kCautiousShare, Unit::kShare));
-    if (!lacks_occupancy) return "the given occupancy";
-    return knows_occupancy ? "the given occupancy, or else " + cautious : cautious;
-  }
-
-  std::vector<std::string> sentences() const {
-    std::vector<std::string> all;
-    if (!is_quick) all.emplace_back("Each instance of a site is like the one that was captured.");
-    if (lacks_occupancy) {
-      all.emplace_back(is_quick ? "Every entry is in use (see --occupancy)."
-                                : "A cache holds what its replay ended with (see --occupancy).");
-    }
-    if (knows_occupancy) all.emplace_back("Memory follows the given occupancy in proportion.");
-    all.push_back(fmt::format("The range runs from {}, to full caches.", low_end()));
-    all.emplace_back(lacks_resident
-                         ? "Allocated bytes stand in where resident bytes were not measured."
-                         : "Its ends take allocated or resident bytes, whichever is further out.");
-    all.emplace_back(lacks_overhead
-                         ? "Memory outside the cache is left out unless given (see --overhead)."
-                         : "Memory outside the cache stays as it is.");
-    return all;
-  }
-};
+  if (assumed.knows_occupancy)
+    all.emplace_back("Memory follows the given occupancy in proportion.");
+  all.push_back(fmt::format("The range runs from {}, to full caches.", low_end_of(assumed)));
+  all.emplace_back(assumed.lacks_resident
+                       ? "Allocated bytes stand in where resident bytes were not measured."
+                       : "Its ends take allocated or resident bytes, whichever is further out.");
+  all.emplace_back(assumed.lacks_overhead
+                       ? "Memory outside the cache is left out unless given (see --overhead)."
+                       : "Memory outside the cache stays as it is.");
+  return all;
+}
 
 /// One warning for each kind: that of the first site, and the names of others that have it too.
 void warn_by_kind(Report& report, const std::vector<Site>& sites) {
@@ -131,78 +120,51 @@ void warn_by_kind(Report& report, const std::vector<Site>& sites) {
   }
 }
 
-class FleetTotals {
- public:
-  explicit FleetTotals(const FleetTerms& terms) : terms_(terms) {}
+void put_site(Value& data, const SiteResult& result, const replay::ProjectedSite& projected,
+              const FleetTerms& terms) {
+  Value& measured = data["measured"] = service_data(result.service);
+  measured["from"] = side_data(result.from);
+  measured["to"] = side_data(result.to);
+  measured["lacks_fetch_times"] = result.lacks_fetch_times;
+  if (result.grown) measured["grown_cache"] = service_data(result.grown->service);
 
-  /// Also puts the site's own figures into `data`.
-  void add(const SiteRow& row, const SiteResult& result, Value& data) {
-    Value& measured = data["measured"] = service_data(result.service);
-    measured["from"] = side_data(result.from);
-    measured["to"] = side_data(result.to);
-
-    const replay::Deployment deployment{
-        row.instances,
-        static_cast<double>(row.overhead.value_or(terms_.overhead)) *
-            static_cast<double>(result.nodes),
-        row.occupancy ? row.occupancy : terms_.occupancy};
-    assumptions_.note(result.holding(), deployment);
-    const Projection& projection = sites_.emplace_back(project(result.holding(), deployment));
-    put_projection(data["projected"], projection, terms_);
-    data["projected"]["per_instance"] =
-        instance_data(projection.process.times(1 / static_cast<double>(row.instances)));
-    total_ += projection;
-
-    if (result.grown) {
-      measured["grown_cache"] = service_data(result.grown->service);
-      add_reinvestment(
-          reinvest(result.holding(), result.service, result.grown->service, row.instances),
-          result.grown->why_too_short, data["reinvestment"]);
-    }
-    Value& warnings = data["warnings"] = Value::list();
-    for (const Warning& warning : result.warnings) warnings.append(warning_data(warning));
+  const Projection& projection = projected.projection;
+  put_projection(data["projected"], projection, terms);
+  data["projected"]["per_instance"] =
+      instance_data(projection.process.times(1 / static_cast<double>(projection.instances)));
+  if (result.grown && projected.reinvestment) {
+    const std::string& why_too_short = result.grown->why_too_short;
+    Value& reinvestment = data["reinvestment"] = reinvestment_data(*projected.reinvestment);
+    reinvestment["too_short"] = !why_too_short.empty();
+    reinvestment["too_short_reason"] = why_too_short.empty() ? Value() : why_too_short;
   }
+  Value& warnings = data["warnings"] = Value::list();
+  for (const Warning& warning : result.warnings) warnings.append(warning_data(warning));
+}
 
-  void put(Report& report, size_t listed) const {
-    Value& fleet = report["fleet"];
-    fleet["complete"] = sites_.size() == listed;
-    fleet["sites"] = listed;
-    fleet["sites_counted"] = sites_.size();
-    put_projection(fleet, total_, terms_);
-    if (sites_.empty()) return;
-    fleet["assumptions"] = assumptions_.sentences();
-    for (const unsigned percent : {50, 90, 98, 99}) {
-      report["resident_per_instance"][fmt::format("p{}", percent)] =
-          instance_data(instance_percentile(sites_, percent));
-    }
-    if (sites_reinvested_ == 0) return;
-    Value& reinvestment = report["reinvestment"] = reinvestment_data(reinvestment_);
-    reinvestment["sites_counted"] = sites_reinvested_;
-    reinvestment["sites_too_short"] = sites_too_short_;
-    reinvestment["too_short_traffic_share"] = too_short_traffic_ / reinvestment_.lookups_per_second;
+void put_totals(Report& report, const replay::FleetTotals& totals, size_t listed,
+                const FleetTerms& terms) {
+  Value& fleet = report["fleet"];
+  fleet["complete"] = totals.sites.size() == listed;
+  fleet["sites"] = listed;
+  fleet["sites_counted"] = totals.sites.size();
+  put_projection(fleet, totals.total, terms);
+  if (totals.sites.empty()) return;
+  fleet["assumptions"] = sentences_for(totals.assumptions, false);
+  report["latency"] = latency_data(totals.waits.latency());
+  for (const unsigned percent : {50, 90, 98, 99}) {
+    report["resident_per_instance"][fmt::format("p{}", percent)] =
+        instance_data(instance_percentile(totals.sites, percent));
   }
-
- private:
-  void add_reinvestment(const Reinvestment& site, const std::string& why_too_short, Value& data) {
-    data = reinvestment_data(site);
-    data["too_short"] = !why_too_short.empty();
-    data["too_short_reason"] = why_too_short.empty() ? Value() : why_too_short;
-    reinvestment_ += site;
-    ++sites_reinvested_;
-    if (why_too_short.empty()) return;
-    ++sites_too_short_;
-    too_short_traffic_ += site.lookups_per_second;
-  }
-
-  const FleetTerms& terms_;
-  std::vector<Projection> sites_;
-  Projection total_;
-  Assumptions assumptions_;
-  Reinvestment reinvestment_;
-  uint64_t sites_reinvested_ = 0;
-  uint64_t sites_too_short_ = 0;
-  double too_short_traffic_ = 0;
-};
+  if (totals.sites_reinvested == 0) return;
+  Value& reinvestment = report["reinvestment"] = reinvestment_data(totals.reinvestment);
+  reinvestment["latency_before"] = latency_data(totals.waits_before_growing.latency());
+  reinvestment["latency"] = latency_data(totals.waits_when_grown.latency());
+  reinvestment["sites_counted"] = totals.sites_reinvested;
+  reinvestment["sites_too_short"] = totals.sites_too_short;
+  reinvestment["too_short_traffic_share"] =
+      totals.lookups_per_second_too_short / totals.reinvestment.lookups_per_second;
+}
 
 Value entry_data(const SideMemory& side) {
   Value data;
@@ -223,8 +185,8 @@ void put_quick_data(Report& report, const QuickFleet& fleet, const FleetTerms& t
   const replay::Holding holding{each, each, fleet.from.bytes.times(each),
                                 fleet.to.bytes.times(each)};
   const Projection projection = project(holding, deployment);
-  Assumptions assumptions{.is_quick = true};
-  assumptions.note(holding, deployment);
+  Assumptions assumptions;
+  assumptions.add(holding, deployment);
 
   report["from"] = entry_data(fleet.from);
   report["to"] = entry_data(fleet.to);
@@ -233,7 +195,7 @@ void put_quick_data(Report& report, const QuickFleet& fleet, const FleetTerms& t
   data["instances"] = fleet.instances;
   if (fleet.instances)
     data["per_instance"] = instance_data(projection.process.times(1 / instances));
-  data["assumptions"] = assumptions.sentences();
+  data["assumptions"] = sentences_for(assumptions, true);
   report["reinvestment"]["entries"] =
       rounded(holding.grown_room() * instances * projection.entries / projection.room);
   if (terms.overhead > 0 && !fleet.instances) {
@@ -243,13 +205,18 @@ void put_quick_data(Report& report, const QuickFleet& fleet, const FleetTerms& t
 }
 
 void put_fleet_data(Report& report, const std::vector<Site>& sites, const FleetTerms& terms) {
-  FleetTotals totals(terms);
+  replay::FleetTotals totals;
   Value list = Value::list();
   for (const Site& site : sites) {
     Value& data = list.append(site_data(site));
-    if (site.result) totals.add(site.row, *site.result, data);
+    if (!site.result) continue;
+    const SiteRow& row = site.row;
+    const replay::Deployment deployment{row.instances,
+                                        static_cast<double>(row.overhead.value_or(terms.overhead)),
+                                        row.occupancy ? row.occupancy : terms.occupancy};
+    put_site(data, *site.result, totals.add(*site.result, deployment), terms);
   }
-  totals.put(report, sites.size());
+  put_totals(report, totals, sites.size(), terms);
   report["sites"] = std::move(list);
   warn_by_kind(report, sites);
 }

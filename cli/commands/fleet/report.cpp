@@ -6,6 +6,7 @@
 #include <cmath>
 
 #include "cli/base/text.h"
+#include "cli/commands/common/latency_data.h"
 
 namespace dnscachesim::cli {
 namespace {
@@ -104,8 +105,36 @@ void add_site_table(Report& report, const std::string& title, const std::string&
              Shown::kInBrief);
 }
 
+bool has_latency(const Value& data) {
+  return data.at("latency.mean").number() > 0;
+}
+
+void add_latency(Report& report) {
+  const Value& data = report.data();
+  const auto untimed =
+      std::ranges::count_if(data.at("sites").members(), [](const Value::Member& site) {
+        return site.value.at("measured.lacks_fetch_times").is_true();
+      });
+  const Value& setting = data.at("settings.fetch_time");
+  std::string text = "Latency is 0, since fetches take no time (see --fetch-time).";
+  if (has_latency(data)) {
+    text = fmt::format("Clients across the fleet have {}, projected with {}.",
+                       latency_text(data.at("latency")),
+                       setting.is_text() ? "the fetch times of each site's input"
+                       : setting.is_number() && setting.number() > 0
+                           ? "fetches of " + show(setting, Unit::kSeconds)
+                           : "the fetch times of saved results");
+  }
+  if (untimed > 0) {
+    text += fmt::format(" At {}, the input has no times between queries and responses.",
+                        counted(static_cast<uint64_t>(untimed), "site"));
+  }
+  report.add(Note{text});
+}
+
 void add_measurements(Report& report) {
   std::vector<Field> fields{"site", "capacity", "measured.entries", "measured.hit_rate"};
+  if (has_latency(report.data())) fields.emplace_back("measured.latency.mean");
   for (const auto& [side, label] :
        {std::pair{"measured.from.", "Before"}, {"measured.to.", "After"}}) {
     const std::string path = side;
@@ -160,15 +189,19 @@ void add_reinvestment(Report& report) {
         counted(left_out, "site"))});
   }
   if (total.is_null()) return;
-  report.add(Facts("The same memory, in larger caches (projected)", total,
-                   {"entries_before",
-                    "entries",
-                    "entries_when_full",
-                    "hit_rate_before",
-                    "hit_rate",
-                    {"hit_rate_gained", "Gain"},
-                    "upstream_avoided_per_second",
-                    "upstream_avoided_share"}));
+  Facts facts("The same memory, in larger caches (projected)", total,
+              {"entries_before",
+               "entries",
+               "entries_when_full",
+               "hit_rate_before",
+               "hit_rate",
+               {"hit_rate_gained", "Gain"},
+               "upstream_avoided_per_second",
+               "upstream_avoided_share"});
+  if (has_latency(report.data()))
+    facts.add(total, "latency.mean",
+              "from " + show(total.at("latency_before.mean"), Unit::kSeconds));
+  report.add(facts);
   add_site_table(report, "Larger caches by site", "reinvestment.upstream_avoided_per_second",
                  {"site",
                   "reinvestment.entries",
@@ -217,6 +250,8 @@ Table fleet_csv(const Value& data) {
   add("reinvestment",
       {"entries", "hit_rate_before", "hit_rate", "upstream_avoided_per_second", "too_short"});
   fields.emplace_back("error");
+  add("measured",
+      {"joined", "failed", "latency.mean", "latency.p50", "latency.p90", "latency.p99"});
 
   Table table("", data.at("sites"), fields);
   Value total;
@@ -269,6 +304,7 @@ void present_fleet(Report& report) {
   add_saving(report);
   add_memory_chart(report);
   add_measurements(report);
+  add_latency(report);
   add_sites(report);
   add_percentiles(report);
   add_reinvestment(report);

@@ -58,38 +58,11 @@ Footprint saved_footprint(const std::string& path, Side side) {
           .per_entry = per_entry};
 }
 
-bool is_layout(const std::string& name) {
-  return std::ranges::count(layout_names(), name) > 0;
-}
-
-SideMemory side_from(SiteResult& saved, const Footprint& wanted, StandardMixCosts& mix) {
-  const auto entries = static_cast<double>(saved.service.entries);
-  if (wanted.layout == nullptr) return {wanted.name, "stated", wanted.per_entry.times(entries)};
-  for (const SideMemory* side : {&saved.to, &saved.from}) {
-    if (side->name == wanted.name) return *side;
-  }
-  const SideMemory& known = is_layout(saved.to.name) ? saved.to : saved.from;
-  double bytes = mix.per_entry(*wanted.layout).allocated * entries;
-  if (is_layout(known.name) && entries > 0)
-    bytes *=
-        known.bytes.allocated / entries / mix.per_entry(cache::layout_named(known.name)).allocated;
-  saved.warnings.push_back(
-      {"layout_estimated",
-       fmt::format("its saved result has no figure for {0}, which is estimated by way of the "
-                   "standard mix; to measure it, give the capture, or replay with --against {0}",
-                   wanted.name)});
-  return {wanted.name, "estimated", {std::round(bytes)}};
-}
-
-bool is_same(const SideMemory& a, const SideMemory& b) {
-  return a.name == b.name && std::round(a.bytes.allocated) == std::round(b.bytes.allocated);
-}
-
 }  // namespace
 
 Footprint parse_footprint(const std::string& text, Side side) {
   const char* const option = side == Side::kFrom ? "--from" : "--to";
-  if (const std::string name = lower_case(text); is_layout(name))
+  if (const std::string name = lower_case(text); std::ranges::count(layout_names(), name) > 0)
     return {name, &cache::layout_named(name)};
   if (const std::optional<double> bytes = stated_bytes(text)) {
     if (*bytes < 1) throw UsageError(fmt::format("{}: an entry takes at least one byte", option));
@@ -98,22 +71,6 @@ Footprint parse_footprint(const std::string& text, Side side) {
   if (access(text.c_str(), F_OK) == 0) return saved_footprint(text, side);
   throw UsageError(fmt::format("{}: '{}' is not bytes, a layout's name or a file{}", option, text,
                                suggestion(text, layout_names())));
-}
-
-const Memory& StandardMixCosts::per_entry(const cache::LayoutInfo& layout) {
-  if (!measured_.contains(&layout))
-    measured_[&layout] = replay::measure_on_standard_mix(layout, policy_);
-  return measured_[&layout];
-}
-
-SiteResult with_sides(SiteResult saved, const Footprint& from, const Footprint& to,
-                      StandardMixCosts& mix) {
-  SideMemory new_from = side_from(saved, from, mix);
-  SideMemory new_to = side_from(saved, to, mix);
-  if (!is_same(new_from, saved.from) || !is_same(new_to, saved.to)) saved.grown.reset();
-  saved.from = std::move(new_from);
-  saved.to = std::move(new_to);
-  return saved;
 }
 
 }  // namespace dnscachesim::cli

@@ -6,6 +6,7 @@
 #include <cmath>
 
 #include "cli/commands/common/input_flags.h"
+#include "cli/commands/common/latency_data.h"
 #include "replay/studies/fleet/fingerprint.h"
 
 namespace dnscachesim::cli {
@@ -48,10 +49,31 @@ SideMemory side_at(const Value& data, const std::string& path) {
   return {text_at(data, path + ".name"), text_at(data, path + ".basis"), memory_at(data, path)};
 }
 
+// Results of 1.0 lack the last three, and their fetches took no time.
+Service service_at(const Value& data, const std::string& path, uint64_t entries, uint64_t seconds,
+                   const Value& waits) {
+  const auto later_count = [&](const std::string& key) {
+    return data.at(path + key).is_null() ? std::nullopt : std::optional(count_at(data, path + key));
+  };
+  return {entries,
+          count_at(data, path + ".lookups", 1),
+          count_at(data, path + ".hits"),
+          count_at(data, path + ".upstream_fetches"),
+          seconds,
+          later_count(".joined").value_or(0),
+          later_count(".failed"),
+          read_waits(waits)};
+}
+
 Service service_at(const Value& data, const std::string& path) {
-  return {count_at(data, path + ".entries"), count_at(data, path + ".lookups", 1),
-          count_at(data, path + ".hits"), count_at(data, path + ".upstream_fetches"),
-          count_at(data, path + ".counted_seconds", 1)};
+  return service_at(data, path, count_at(data, path + ".entries"),
+                    count_at(data, path + ".counted_seconds", 1), data.at(path + ".waits"));
+}
+
+Value saved_service_data(const Service& service) {
+  Value data = service_data(service);
+  data["waits"] = waits_data(service.waits);
+  return data;
 }
 
 void read_site_keys(const Value& data, SiteResult& result) {
@@ -66,9 +88,10 @@ void read_site_keys(const Value& data, SiteResult& result) {
 
 void read_replay_keys(const Value& data, SiteResult& result) {
   const double counted = amount_at(data, "input.span_seconds") - amount_at(data, "settings.warmup");
-  result.service = {count_at(data, "memory.entries"), count_at(data, "cache.lookups", 1),
-                    count_at(data, "cache.hits"), count_at(data, "cache.upstream_fetches"),
-                    static_cast<uint64_t>(std::clamp(std::ceil(counted), 1.0, double{UINT32_MAX}))};
+  result.service =
+      service_at(data, "cache", count_at(data, "memory.entries"),
+                 static_cast<uint64_t>(std::clamp(std::ceil(counted), 1.0, double{UINT32_MAX})),
+                 data.at("waits"));
   const auto entries = static_cast<double>(result.service.entries);
   const double room = static_cast<double>(result.capacity) * static_cast<double>(result.nodes);
   result.room = result.capacity == cache::Capacity::kUnlimited ? entries : std::max(entries, room);
@@ -105,6 +128,9 @@ Value service_data(const Service& service) {
   data["lookups"] = service.lookups;
   data["hits"] = service.hits;
   data["hit_rate"] = static_cast<double>(service.hits) / static_cast<double>(service.lookups);
+  data["latency"] = latency_data(service.waits.latency(static_cast<double>(service.answered())));
+  data["joined"] = service.joined;
+  data["failed"] = service.failed;
   data["upstream_fetches"] = service.upstream_fetches;
   data["counted_seconds"] = service.seconds;
   return data;
@@ -118,11 +144,12 @@ Value site_document(const std::string& site, const Value& settings, const std::s
   report["site"]["fingerprint"] = fingerprint;
   report_input(measured.traffic, report);
   report.warn_all(measured.warnings);
-  report["cache"] = service_data(measured.service);
+  report["fetch_time"] = fetch_time_data(options.model.fetch_time, measured.traffic.timing);
+  report["cache"] = saved_service_data(measured.service);
   report["cache"]["entries_when_full"] = rounded(measured.holding.room);
   report["memory"]["from"] = side_data(side_of(options.from, measured.holding.from));
   report["memory"]["to"] = side_data(side_of(options.to, measured.holding.to));
-  Value& grown = report["grown_cache"] = service_data(measured.grown.service);
+  Value& grown = report["grown_cache"] = saved_service_data(measured.grown.service);
   const std::string& reason = measured.grown.why_too_short;
   grown["too_short"] = !reason.empty();
   grown["too_short_reason"] = reason.empty() ? Value() : Value(reason);
@@ -143,6 +170,7 @@ SiteResult read_site_result(const Value& data, const std::string& path) try {
   if (!data.at("settings.capacity").is_null())
     result.capacity = std::min(result.capacity, count_at(data, "settings.capacity", 1));
   (is_site ? read_site_keys : read_replay_keys)(data, result);
+  result.lacks_fetch_times = data.at("fetch_time.source") == Value("none_in_input");
   for (const auto& [none, warning] : data.at("warnings").members())
     result.warnings.push_back({text_at(warning, "code"), text_at(warning, "message")});
   return result;

@@ -2,32 +2,12 @@
 #pragma once
 
 #include "cli/report/value.h"
-#include "replay/studies/fleet/site.h"
+#include "replay/studies/fleet/site_result.h"
 
 namespace dnscachesim::cli {
 
-/// One side of the change, in all of an instance's caches.
-struct SideMemory {
-  std::string name;
-  /// `measured` in the replay, `stated` by the user, or `estimated` from another layout.
-  std::string basis;
-  replay::Memory bytes;
-};
-
-struct SiteResult {
-  uint64_t capacity = cache::Capacity::kUnlimited;  ///< of each node
-  uint64_t nodes = 1;
-  double room = 0;  ///< as in `Holding`
-  replay::Service service;
-  SideMemory from;
-  SideMemory to;
-  std::optional<replay::GrownCache> grown;
-  std::vector<Warning> warnings;
-
-  replay::Holding holding() const {
-    return {static_cast<double>(service.entries), room, from.bytes, to.bytes};
-  }
-};
+using replay::SideMemory;
+using replay::SiteResult;
 
 /// `settings` are all that the figures depend on, beside the traffic.
 Value site_document(const std::string& site, const Value& settings, const std::string& fingerprint,

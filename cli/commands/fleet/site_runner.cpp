@@ -17,6 +17,7 @@
 #include "formats/merge/input_files.h"
 #include "replay/studies/driver/parallel.h"
 #include "replay/studies/fleet/fingerprint.h"
+#include "replay/studies/fleet/site_queue.h"
 
 namespace dnscachesim::cli {
 namespace {
@@ -42,6 +43,13 @@ std::vector<std::string> differing_settings(const Value& ours, const Value& thei
     const bool is_side = key.starts_with("from") || key.starts_with("to");
     if (is_shared && !is_side && ours.at(key) != value) keys.push_back(key);
   }
+  // Fetches were instant in a result that does not say otherwise.
+  const Value instant(0.0);
+  const auto fetch_time = [&](const Value& settings) -> const Value& {
+    return settings.at("fetch_time").is_null() ? instant : settings.at("fetch_time");
+  };
+  if (fetch_time(ours) != fetch_time(theirs) && std::ranges::count(keys, "fetch_time") == 0)
+    keys.emplace_back("fetch_time");
   return keys;
 }
 
@@ -55,7 +63,7 @@ std::string_view Site::status_name() const {
 std::vector<Site> SiteRunner::survey(const std::vector<SiteRow>& rows, unsigned jobs) const {
   std::vector<Site> sites;
   std::set<std::string> result_paths;
-  StandardMixCosts mix(options_.policy);
+  replay::StandardMixCosts mix(options_.policy);
   for (const SiteRow& row : rows) {
     Site& site = sites.emplace_back(Site{row});
     if (!row.saved.is_null()) adopt_saved(site, mix);
@@ -72,7 +80,7 @@ std::vector<Site> SiteRunner::survey(const std::vector<SiteRow>& rows, unsigned 
   return sites;
 }
 
-void SiteRunner::adopt_saved(Site& site, StandardMixCosts& mix) const {
+void SiteRunner::adopt_saved(Site& site, replay::StandardMixCosts& mix) const {
   site.files = {site.row.input};
   site.status = Status::kSaved;
   site.result =
@@ -137,33 +145,19 @@ void SiteRunner::prepare_results(const std::vector<Site>& sites) const {
 void SiteRunner::replay(std::vector<Site>& sites, unsigned jobs) const {
   if (results_) prepare_results(sites);
   std::vector<Site*> pending;
-  uint64_t all_bytes = 0;
+  std::vector<uint64_t> input_bytes;
   for (Site& site : sites) {
     if (site.status != Status::kPending) continue;
     pending.push_back(&site);
-    all_bytes += site.input_bytes;
+    input_bytes.push_back(site.input_bytes);
   }
-  std::ranges::stable_sort(pending, std::greater(), &Site::input_bytes);
-
   Progress progress("Replaying", "lookups");
-  std::atomic<uint64_t> lookups = 0;
-  std::atomic<uint64_t> bytes_done = 0;
-  replay::parallel_for(pending.size(), jobs, [&](size_t index) {
-    if (stop_flag()) return;
-    Site& site = *pending[index];
-    uint64_t lookups_counted = 0;
-    uint64_t bytes_counted = 0;
-    const auto advance = [&](uint64_t done, std::optional<double> share) {
-      const auto bytes =
-          static_cast<uint64_t>(share.value_or(0) * static_cast<double>(site.input_bytes));
-      lookups += done - std::exchange(lookups_counted, done);
-      bytes_done += bytes - std::exchange(bytes_counted, bytes);
-      progress.update(lookups,
-                      static_cast<double>(bytes_done) / static_cast<double>(all_bytes + 1));
-    };
-    attempt(site, [&] { replay_one(site, advance); });
-    advance(lookups_counted, 1);
-  });
+  replay::for_each_site(
+      input_bytes, jobs,
+      [&](uint64_t done, std::optional<double> share) { progress.update(done, share); },
+      [&](size_t index, const replay::ProgressListener& advance) {
+        if (!stop_flag()) attempt(*pending[index], [&] { replay_one(*pending[index], advance); });
+      });
 }
 
 void SiteRunner::replay_one(Site& site, const replay::ProgressListener& progress) const {

@@ -45,7 +45,7 @@ class SiteRunner {
   void replay(std::vector<Site>& sites, unsigned jobs) const;
 
  private:
-  void adopt_saved(Site& site, StandardMixCosts& mix) const;
+  void adopt_saved(Site& site, replay::StandardMixCosts& mix) const;
   void find_traffic(Site& site, const std::set<std::string>& result_paths) const;
   void reuse_if_current(Site& site) const;
   void prepare_results(const std::vector<Site>& sites) const;

@@ -1,6 +1,7 @@
 // The JSON of `replay`.
 #include <cmath>
 
+#include "cli/commands/common/latency_data.h"
 #include "cli/commands/common/outcome_data.h"
 #include "cli/commands/replay/report.h"
 
@@ -65,16 +66,17 @@ void put_what_if(Value& what_if, const Outcome& with, const Outcome& without,
   const auto gain = [](uint64_t now, uint64_t before) {
     return static_cast<int64_t>(now - before);
   };
-  what_if["hits_gained"] = gain(with.counts.all.hits, without.counts.all.hits);
-  what_if["hit_rate_gained"] = with.counts.all.rate() - without.counts.all.rate();
+  what_if["hits_gained"] = gain(with.stats.all.hits, without.stats.all.hits);
+  what_if["hit_rate_gained"] = with.stats.all.rate() - without.stats.all.rate();
   what_if["extra_upstream_fetches"] =
-      gain(with.counts.upstream_fetches, without.counts.upstream_fetches);
+      gain(with.stats.upstream_fetches, without.stats.upstream_fetches);
   what_if["extra_bytes"] = gain(with.allocated_bytes, without.allocated_bytes);
   what_if["entries_ratio"] = share_of(with.entries, without.entries);
-  what_if["against_ecs_off"] =
-      reference.ecs.mode != model.ecs.mode && reference.ecs.mode == replay::EcsRule::Mode::kOff;
+  what_if["against_ecs_off"] = reference.key.ecs.mode != model.key.ecs.mode &&
+                               reference.key.ecs.mode == cache::EcsRule::Mode::kOff;
   Value& before = what_if["without"];
-  put_counts(before, without, reference);
+  put_stats(before, without, reference);
+  before["latency"] = latency_data(without.stats.latency());
   before["entries"] = without.entries;
   before["allocated_bytes"] = without.allocated_bytes;
 }
@@ -111,16 +113,18 @@ void put_replay_data(Report& report, const replay::ReplayOptions& options,
                      std::optional<uint64_t> fleet_entries) {
   const Outcome& outcome = result.outcome;
   Value& cache = report["cache"];
-  put_counts(cache, outcome, options.model);
-  cache["miss_causes"] = miss_causes_data(outcome.counts);
+  put_stats(cache, outcome, options.model);
+  cache["miss_causes"] = miss_causes_data(outcome.stats);
   cache["evictions"] = outcome.evictions;
   cache["by_type"] = by_type_data(outcome);
-  cache["negative"] = hit_count_data(outcome.counts.negative);
+  cache["negative"] = hit_count_data(outcome.stats.negative);
   if (const uint64_t logged = result.traffic.logged_hits + result.traffic.logged_misses;
       logged > 0) {
     cache["logged_hit_rate"] = share_of(result.traffic.logged_hits, logged);
   }
   if (result.verified_responses) cache["verified_responses"] = *result.verified_responses;
+  report["latency"] = latency_data(outcome.stats.latency());
+  report["fetch_time"] = fetch_time_data(options.model.fetch_time, result.traffic.timing);
 
   Value& memory = report["memory"];
   put_memory(memory, result.memory);
@@ -143,6 +147,7 @@ void put_replay_data(Report& report, const replay::ReplayOptions& options,
   }
   put_unused(report["never_reused"], result.unused, result.memory.entries);
   report["lifetimes"] = lifetimes_data(result.lifetimes);
+  report["waits"] = waits_data(outcome.stats.waits);
   report["timeline"] = timeline_data(outcome);
   report["simulator"]["history_bytes"] = result.history_bytes;
 }

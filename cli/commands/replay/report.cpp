@@ -5,6 +5,7 @@
 
 #include <cmath>
 
+#include "cli/commands/common/latency_data.h"
 #include "cli/commands/common/outcome_data.h"
 
 namespace dnscachesim::cli {
@@ -15,8 +16,9 @@ constexpr double kFloodShare = 0.1;  // a domain with this share of the cache un
 
 std::string outcome_text(const Value& data) {
   const Value& each = data.at("memory.bytes_per_entry");
-  return fmt::format("Hit rate {} over {}; {}{}.", show(data.at("cache.hit_rate"), Unit::kShare),
+  return fmt::format("Hit rate {} over {}{}; {}{}.", show(data.at("cache.hit_rate"), Unit::kShare),
                      counted(data.at("cache.lookups"), "lookup"),
+                     takes_time(data) ? ", with " + latency_text(data.at("latency")) : "",
                      entries_text(data.at("memory.entries")),
                      each.is_null() ? "" : " at " + show(each, Unit::kEntryBytes) + " each");
 }
@@ -48,6 +50,17 @@ void add_headlines(Report& report) {
   }
 }
 
+Facts cache_facts(const Value& data) {
+  const Value& cache = data.at("cache");
+  Facts facts("Cache", cache, {"lookups", "hits", "fresh_hits", "stale_hits", "misses"});
+  if (takes_time(data)) facts.add(cache, "joined");
+  if (cache.at("failed").count() > 0) facts.add(cache, "failed");
+  for (const char* key : {"upstream_fetches", "prefetches", "unused_prefetches", "logged_hit_rate",
+                          "verified_responses"})
+    facts.add(cache, key);
+  return facts;
+}
+
 Facts hit_rates_by_type(const Value& cache) {
   Facts facts("Hit rate by type", cache, {});
   const auto add = [&](const std::string& label, const Value& count) {
@@ -73,9 +86,13 @@ void add_what_if(Report& report) {
   const Value& what_if = data.at("what_if");
   if (what_if.is_null()) return;
   const bool splits_by_subnet = data.at("what_if.against_ecs_off").is_true();
-  report.add(Facts(
+  Facts gain(
       splits_by_subnet ? "Gain over a cache with no ECS and no what-if" : "Gain over no what-if",
-      what_if, {"hit_rate_gained", "hits_gained", {"without.hit_rate", "Hit rate without"}}));
+      what_if, {"hit_rate_gained", "hits_gained", {"without.hit_rate", "Hit rate without"}});
+  if (takes_time(data))
+    gain.add(data, "latency.mean",
+             "from " + show(what_if.at("without.latency.mean"), Unit::kSeconds));
+  report.add(gain);
   Facts cost("Cost", what_if, {"extra_upstream_fetches", "extra_bytes", "entries_ratio"});
   for (const char* key : {"served_past_ttl_share", "served_changed_share"}) {
     const Value& without = what_if.at("without").at(key);
@@ -114,9 +131,14 @@ void report_replay(Report& report, const replay::ReplayOptions& options,
   const Value& memory = data.at("memory");
 
   add_headlines(report);
-  report.add(Facts("Cache", cache,
-                   {"lookups", "hits", "fresh_hits", "stale_hits", "misses", "upstream_fetches",
-                    "prefetches", "unused_prefetches", "logged_hit_rate", "verified_responses"}));
+  report.add(cache_facts(data));
+  if (takes_time(data)) {
+    report.add(Facts("Latency", data,
+                     {{"latency.mean", "Mean"},
+                      {"latency.p50", "p50"},
+                      {"latency.p90", "p90"},
+                      {"latency.p99", "p99"}}));
+  }
   report.add(Facts::shares("Misses by cause", cache.at("miss_causes"), Unit::kCount));
   report.add(
       Facts(fmt::format("Memory ({}, {})", data.at("settings.layout").text(),
@@ -134,6 +156,7 @@ void report_replay(Report& report, const replay::ReplayOptions& options,
   add_what_if(report);
   report.add(Table("How far the hit rate moves with the assumed TTL", data.at("by_assumed_ttl"),
                    {"assumed_ttl", "hit_rate"}));
+  report.add(fetch_time_note(data));
   add_never_reused(report);
   report.add(Table("Each node", data.at("nodes.each"),
                    {"node", "lookups", "hit_rate", "entries", "allocated_bytes"}),

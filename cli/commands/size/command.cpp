@@ -79,6 +79,8 @@ class SizeCommand final : public Command {
                 "Simulate only this share of the keys, and estimate the error (default: 100%)");
     options.add("--vary", vary_, types::text("SETTING=A,B,..."),
                 "Compare values of one of the what-if flags");
+    options.add("--chart", charted_, types::enumeration<Charted>({"hit-rate", "latency"}),
+                "What the first chart sets against memory (default: hit-rate)");
     options.add("--jobs", jobs_, types::jobs(), "Runs at a time (default: one for each core)");
     model_.declare(options);
   }
@@ -100,7 +102,7 @@ class SizeCommand final : public Command {
     settings["vary"] = vary_;
     report_input(result.traffic, report);
     report.warn_all(result.warnings);
-    report_sizing(report, options, result, model_);
+    report_sizing(report, options, result, model_, charted_);
   }
 
  private:
@@ -147,6 +149,7 @@ class SizeCommand final : public Command {
   std::optional<double> target_;
   double sample_ = 1;
   std::optional<std::string> vary_;
+  Charted charted_ = Charted::kHitRate;
   unsigned jobs_ = replay::default_jobs();
 };
 

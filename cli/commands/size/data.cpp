@@ -1,4 +1,5 @@
 // The JSON of `size`.
+#include "cli/commands/common/latency_data.h"
 #include "cli/commands/common/outcome_data.h"
 #include "cli/commands/size/report.h"
 
@@ -33,7 +34,7 @@ class VariantData {
     Value data = point(variant_.ceiling);
     if (!variant_.label.empty()) data["variant"] = variant_.label;
     data["peak_live_entries"] = variant_.ceiling.peak_live_entries;
-    data["miss_causes"] = miss_causes_data(variant_.ceiling.outcome.counts);
+    data["miss_causes"] = miss_causes_data(variant_.ceiling.outcome.stats);
     return data;
   }
 
@@ -82,8 +83,9 @@ class VariantData {
       if (point.capacity.unit != cache::Capacity::Unit::kEntries)
         data["memory_limit"] = point.capacity.limit;
     }
-    put_counts(data, point.outcome, model_);
+    put_stats(data, point.outcome, model_);
     if (point.error) data["hit_rate_error"] = *point.error;
+    data["latency"] = latency_data(point.outcome.stats.latency());
     data["entries"] = point.outcome.entries;
     data["allocated_bytes"] = point.outcome.allocated_bytes;
     put_node_totals(data, point.outcome);
@@ -111,6 +113,11 @@ void put_sizing_data(Report& report, const replay::SizingOptions& options,
     }
     if (!variant.label.empty()) report["variants"].append(data.ceiling());
   }
+  const auto slowest =
+      std::ranges::max_element(options.variants, {}, [](const replay::Variant& variant) {
+        return std::pair(variant.model.fetch_time.is_learned, variant.model.fetch_time.fixed);
+      });
+  report["fetch_time"] = fetch_time_data(slowest->model.fetch_time, result.traffic.timing);
   report["lifetimes"] = lifetimes_data(result.lifetimes);
 }
 

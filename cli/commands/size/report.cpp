@@ -3,6 +3,7 @@
 
 #include <fmt/format.h>
 
+#include "cli/commands/common/latency_data.h"
 #include "cli/commands/common/outcome_data.h"
 
 namespace dnscachesim::cli {
@@ -67,12 +68,35 @@ std::string recommendation_text(const Value& data) {
           ? "within a point of the ceiling of " + ceiling
           : fmt::format("that reaches {}", show_brief(target.number(), Unit::kShare));
   return fmt::format(
-      "{}Use {} with {}: a hit rate of {}, and the smallest cache {}.",
+      "{}Use {} with {}: a hit rate of {}{}, and the smallest cache {}.",
       is_out_of_reach ? show_brief(target.number(), Unit::kShare) + " is out of reach. " : "", size,
-      name_of(advice), show(advice.at("hit_rate"), Unit::kShare), goal);
+      name_of(advice), show(advice.at("hit_rate"), Unit::kShare),
+      takes_time(data) ? " with " + latency_text(advice.at("latency")) : "", goal);
 }
 
-void add_curves(Report& report, const Value& points) {
+// Those of `fields` that some item has, less latencies that are all 0 because nothing takes time.
+std::vector<Field> shown(const Value& data, const Value& items, std::vector<Field> fields) {
+  std::erase_if(fields, [&](const Field& field) {
+    return field.key.starts_with("latency.") && !takes_time(data);
+  });
+  return present(items, std::move(fields));
+}
+
+LineChart chart_against(const Field& memory, Charted charted, const Value& data) {
+  const bool is_latency = charted == Charted::kLatency;
+  LineChart chart(is_latency ? "Mean latency against memory" : "Hit rate against memory", memory,
+                  is_latency ? "latency.mean" : "hit_rate");
+  chart.log_x = true;
+  for (const auto& [unused, curve] : data.at("curves").members())
+    chart.add_series(name_of(curve), curve.at("points"));
+  chart.set_mark("recommended", data.at("recommendation"));
+  if (data.at("variants").is_null())
+    chart.level = {is_latency ? "unlimited" : "ceiling",
+                   data.at("ceiling").at(chart.y.key).number()};
+  return chart;
+}
+
+void add_curves(Report& report, const Value& points, Charted first) {
   const Value& data = report.data();
   const Value& curves = data.at("curves");
   const bool is_modelled = !data.at("ceiling.modelled_cache_bytes").is_null();
@@ -80,26 +104,24 @@ void add_curves(Report& report, const Value& points) {
   const Field memory = is_modelled
                            ? Field("modelled_cache_bytes", has_nodes ? "Each node (modelled)" : "")
                            : Field("allocated_bytes", has_nodes ? "Memory of all nodes" : "Memory");
-  LineChart chart("Hit rate against memory", memory, "hit_rate");
-  chart.log_x = true;
-  for (const auto& [unused, curve] : curves.members())
-    chart.add_series(name_of(curve), curve.at("points"));
-  chart.set_mark("recommended", data.at("recommendation"));
-  if (data.at("variants").is_null())
-    chart.level = {"ceiling", data.at("ceiling.hit_rate").number()};
-  report.add(chart);
+  report.add(chart_against(memory, first, data));
+  const Charted second = first == Charted::kLatency ? Charted::kHitRate : Charted::kLatency;
+  if (second == Charted::kHitRate || takes_time(data))
+    report.add(chart_against(memory, second, data), Shown::kInDetail);
 
   const bool has_one_curve = curves.members().size() == 1;
   std::vector<Field> fields{"memory_limit",
                             "capacity",
                             "hit_rate",
                             "hit_rate_error",
+                            "latency.mean",
+                            {"latency.p90", "p90"},
                             "upstream_fetches_per_second",
                             memory,
                             "duplicated_entries",
                             "load_skew"};
   if (!has_one_curve) fields.insert(fields.begin(), {"policy", "variant"});
-  Table table("", points, present(points, fields));
+  Table table("", points, shown(data, points, fields));
   auto row = table.rows.begin();
   for (const auto& [unused, curve] : curves.members()) {
     for (const Value::Member& point : curve.at("points").members())
@@ -114,22 +136,24 @@ void add_curves(Report& report, const Value& points) {
   const Value smallest = gathered(curves, "smallest");
   fields.emplace_back("goal");
   report.add(
-      Table("The smallest cache that reaches the goal", smallest, present(smallest, fields)));
+      Table("The smallest cache that reaches the goal", smallest, shown(data, smallest, fields)));
 }
 
 void add_variants(Report& report) {
   const Value& variants = report.data().at("variants");
   report.add(Table("Each setting, with unlimited room", variants,
-                   present(variants, {"variant",
-                                      "hit_rate",
-                                      {"upstream_fetches", "Fetches"},
-                                      "entries",
-                                      "allocated_bytes",
-                                      "unused_prefetches",
-                                      "stale_hits",
-                                      "stale_bytes",
-                                      "served_past_ttl_share",
-                                      "served_changed_share"})));
+                   shown(report.data(), variants,
+                         {"variant",
+                          "hit_rate",
+                          "latency.mean",
+                          {"upstream_fetches", "Fetches"},
+                          "entries",
+                          "allocated_bytes",
+                          "unused_prefetches",
+                          "stale_hits",
+                          "stale_bytes",
+                          "served_past_ttl_share",
+                          "served_changed_share"})));
 }
 
 void add_configuration(Report& report, const replay::Profile& profile) {
@@ -159,7 +183,7 @@ void add_configuration(Report& report, const replay::Profile& profile) {
 }  // namespace
 
 void report_sizing(Report& report, const replay::SizingOptions& options,
-                   const replay::SizingResult& result, const ModelFlags& flags) {
+                   const replay::SizingResult& result, const ModelFlags& flags, Charted charted) {
   put_sizing_data(report, options, result, flags);
   const Value& data = report.data();
   const Value& ceiling = data.at("ceiling");
@@ -169,9 +193,10 @@ void report_sizing(Report& report, const replay::SizingOptions& options,
       fmt::format("An unlimited cache reaches {} with {}, of which at most {} are live at once.",
                   show(ceiling.at("hit_rate"), Unit::kShare), entries_text(ceiling.at("entries")),
                   show(ceiling.at("peak_live_entries"), Unit::kCount))});
-  add_curves(report, points);
+  add_curves(report, points, charted);
   add_variants(report);
   flags.describe(report);
+  report.add(fetch_time_note(data));
   report.add(Headline{recommendation_text(data)});
   if (const auto& resolver = flags.resolver()) add_configuration(report, *resolver->profile);
 
@@ -184,7 +209,8 @@ void report_sizing(Report& report, const replay::SizingOptions& options,
       Table("", points,
             present(points, {"policy", "variant", "capacity", "memory_limit", "hits", "misses",
                              "hit_rate", "hit_rate_error", "upstream_fetches_per_second", "entries",
-                             "allocated_bytes", "modelled_cache_bytes"})));
+                             "allocated_bytes", "modelled_cache_bytes", "joined", "failed",
+                             "latency.mean", "latency.p50", "latency.p90", "latency.p99"})));
 }
 
 }  // namespace dnscachesim::cli

@@ -5,9 +5,12 @@
 
 namespace dnscachesim::cli {
 
+/// What the first chart sets against memory.
+enum class Charted : uint8_t { kHitRate, kLatency };
+
 /// Fills in the data, then the blocks that present it.
 void report_sizing(Report& report, const replay::SizingOptions& options,
-                   const replay::SizingResult& result, const ModelFlags& flags);
+                   const replay::SizingResult& result, const ModelFlags& flags, Charted charted);
 
 /// The data alone.
 void put_sizing_data(Report& report, const replay::SizingOptions& options,

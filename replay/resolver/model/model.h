@@ -1,40 +1,22 @@
-// The rules that a simulated resolver follows. The defaults are the default model; a resolver's
+// The rules that a simulated resolver follows. The defaults are the generic model; a resolver's
 // profile is another value of this type.
 #pragma once
 
 #include <optional>
 
-#include "cache/rules.h"
+#include "cache/rules/freshness.h"
+#include "cache/rules/key_rule.h"
+#include "cache/rules/lifetime.h"
 #include "replay/resolver/model/size_model.h"
+#include "replay/trace/lookup/lookup.h"
+#include "replay/trace/lookup/traffic_options.h"
 
 namespace dnscachesim::replay {
 
 enum class Storage : uint8_t {
   kMessages,            ///< an entry is a whole answer
   kMessagesOverRrsets,  ///< the same, living no longer than the RRsets that it shares with others
-  kRrsets,              ///< an entry is one RRset, and a hit needs all those of the answer
-};
-
-/// What splits entries, beside name, type, class and client subnet.
-struct KeyRule {
-  enum class Cd : uint8_t { kSplits, kSplitsAaaa, kIgnored };
-
-  Cd checking_disabled = Cd::kSplits;
-  bool dnssec_ok = false;
-  bool whole_packet = false;  ///< RD, the presence of EDNS, and whether the query came over UDP
-};
-
-struct EcsRule {
-  enum class Mode : uint8_t {
-    kOff,
-    kScope,   ///< the subnet cut to the response's scope
-    kSource,  ///< the subnet as the client sent it
-    kPrefix,  ///< the subnet, or else the client's address, cut to the lengths below
-  };
-
-  Mode mode = Mode::kScope;
-  uint8_t ipv4_prefix = 24;
-  uint8_t ipv6_prefix = 56;
+  kRrsets,              ///< an entry is one RRset, and a hit needs every link of the alias chain
 };
 
 enum class Expiry : uint8_t {
@@ -43,13 +25,11 @@ enum class Expiry : uint8_t {
   kFromInstant,   ///< age counts from the instant of storing, here to the nearest second
 };
 
-/// A hit refreshes an entry that has at most `share` of its lifetime plus `seconds` left.
-struct Prefetch {
-  double share = 0;
-  uint32_t seconds = 0;
-  uint32_t min_lifetime = 0;  ///< entries that live less are never refreshed
+struct FetchTime {
+  bool is_learned = false;  ///< from the capture, for each lookup
+  Micros fixed{};           ///< otherwise
 
-  bool is_on() const { return share > 0 || seconds > 0; }
+  bool is_instant() const { return !is_learned && fixed == Micros::zero(); }
 };
 
 enum class Routing : uint8_t { kRandom, kClient, kName, kDomain };
@@ -60,18 +40,20 @@ struct Model {
   bool nxdomain_covers_types = false;  ///< with `Storage::kRrsets`
   bool has_negative_pool = false;  ///< negative answers have a second cache of the same capacity
   bool renews_when_full = true;    ///< else a full cache keeps even an expired entry as it is
-  KeyRule key;
-  EcsRule ecs;
+  bool joins_fetches = true;       ///< else each miss starts a fetch of its own
+  cache::KeyRule key;
   Expiry expiry = Expiry::kWholeSeconds;
   cache::TtlLimits ttl;
   bool min_ttl_rejects = false;  ///< an answer below `ttl.min` is turned away, not lengthened
-  Prefetch prefetch;
+  cache::PrefetchRule prefetch;
   bool prefetches_negative = true;
   uint32_t touch_interval = 0;  ///< the policy hears of a live entry's hits at most this often
   uint32_t stale_window = 0;    ///< how long past expiry an entry still answers, and is refreshed
   uint32_t sweep_interval = 0;  ///< 0: expired entries stay until looked up or evicted
   std::optional<SizeModels> sizes;
 
+  FetchTime fetch_time;
+  std::optional<uint32_t> assumed_ttl;  ///< in place of the one that the trace assumed for a log
   uint32_t nodes = 1;
   Routing routing = Routing::kRandom;
   uint32_t warmup = 0;
@@ -82,8 +64,18 @@ struct Model {
 
   uint32_t pools() const { return has_negative_pool ? 2 : 1; }
   /// Whether the simulator must remember more of an entry than the cache does.
-  bool needs_notes() const {
-    return prefetch.is_on() || stale_window > 0 || touch_interval > 0 || sizes || tracks_freshness;
+  bool needs_metadata() const {
+    return storage == Storage::kRrsets || prefetch.is_on() || stale_window > 0 ||
+           touch_interval > 0 || sizes || tracks_freshness;
+  }
+  /// Whether an answer is one entry that comes at once, of which lifetime and size say all.
+  bool is_simple() const {
+    return storage == Storage::kMessages && !has_negative_pool && !needs_metadata() &&
+           expiry != Expiry::kFromInstant && fetch_time.is_instant();
+  }
+  QueryUse query_use() const {
+    if (!fetch_time.is_instant()) return QueryUse::kTimed;
+    return key.whole_packet ? QueryUse::kMatched : QueryUse::kNone;
   }
 };
 

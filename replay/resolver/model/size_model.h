@@ -53,10 +53,20 @@ struct SizeModels {
 };
 
 /// By the three models of `SizeModels`.
-struct ModelledBytes {
-  uint64_t setting = 0;
-  uint64_t reported = 0;
-  uint64_t resident = 0;
+template <typename Count>
+struct ByModel {
+  Count setting = 0;
+  Count reported = 0;
+  Count resident = 0;
+
+  template <typename Other>
+  void add(const ByModel<Other>& other, int64_t times = 1) {
+    setting += times * other.setting;
+    reported += times * other.reported;
+    resident += times * other.resident;
+  }
 };
+using ModelledEntryBytes = ByModel<uint32_t>;
+using ModelledBytes = ByModel<uint64_t>;
 
 }  // namespace dnscachesim::replay

@@ -81,7 +81,7 @@ void LookupCensus::count(const Lookup& lookup) {
   if (const std::optional<uint32_t> ttl = least_ttl(message); ttl && !lookup.ttl_is_assumed)
     ttls.add(*ttl);
   over_ipv6 += !event.client.is_ipv4() && event.client != formats::Address() ? 1 : 0;
-  over_stream += event.transport == formats::Transport::kStream ? 1 : 0;
+  over_stream += is_stream(event.transport) ? 1 : 0;
   truncated += message.has_flag(wire::flag::kTruncated) ? 1 : 0;
   dnssec_ok += message.dnssec_ok() ? 1 : 0;
   client_subnet += message.client_subnet() ? 1 : 0;

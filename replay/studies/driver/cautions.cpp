@@ -18,6 +18,17 @@ void warn_if_short(const TrafficSummary& traffic, const LifetimeHistogram& lifet
            traffic.span_seconds, 100 * outlasting)});
 }
 
+void warn_if_coarse(const TrafficSummary& traffic, const Model& model,
+                    std::vector<Warning>& warnings) {
+  const FetchTime& time = model.fetch_time;
+  const bool takes_time = time.is_learned ? traffic.timing.waits > 0 : !time.is_instant();
+  if (!takes_time || traffic.timing.has_fractions) return;
+  warnings.push_back(
+      {"coarse_times",
+       "the input's times are whole seconds, so lookups of one second seem to come together, and "
+       "too many may join a fetch; use a capture or a finer log, or --fetch-time 0"});
+}
+
 void warn_if_forgetful(uint64_t forgotten, std::vector<Warning>& warnings) {
   if (forgotten == 0) return;
   warnings.push_back(

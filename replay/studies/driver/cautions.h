@@ -1,15 +1,17 @@
 // Warnings that a result says less than it seems to.
 #pragma once
 
-#include "replay/resolver/model/lifetimes.h"
+#include "replay/resolver/capture/lifetimes.h"
 #include "replay/resolver/model/model.h"
-#include "replay/resolver/model/outcome.h"
-#include "replay/trace/traffic.h"
+#include "replay/trace/lookup/traffic_summary.h"
 
 namespace dnscachesim::replay {
 
 void warn_if_short(const TrafficSummary& traffic, const LifetimeHistogram& lifetimes,
                    std::vector<Warning>& warnings);
+
+void warn_if_coarse(const TrafficSummary& traffic, const Model& model,
+                    std::vector<Warning>& warnings);
 
 void warn_if_forgetful(uint64_t forgotten, std::vector<Warning>& warnings);
 

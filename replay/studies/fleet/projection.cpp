@@ -78,6 +78,12 @@ BeforeAfter instance_percentile(std::span<const Projection> sites, unsigned perc
           percentile_of(sites, &BeforeAfter::after, percent)};
 }
 
+void FleetWaits::add(const Service& service, uint64_t instances) {
+  const double weight = share_of(instances, service.seconds);
+  waits_.add(service.waits, weight);
+  answered_per_second_ += weight * static_cast<double>(service.answered());
+}
+
 Reinvestment& Reinvestment::operator+=(const Reinvestment& other) {
   entries += other.entries;
   room += other.room;

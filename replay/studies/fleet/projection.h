@@ -3,6 +3,7 @@
 
 #include <span>
 
+#include "replay/resolver/model/stats.h"
 #include "replay/studies/fleet/footprint.h"
 
 namespace dnscachesim::replay {
@@ -69,6 +70,22 @@ struct Service {
   uint64_t hits = 0;
   uint64_t upstream_fetches = 0;
   uint64_t seconds = 1;
+  uint64_t joined = 0;
+  std::optional<uint64_t> failed;  ///< a result saved by 1.0 does not say
+  Waits waits;
+
+  uint64_t answered() const { return lookups - std::min(lookups, failed.value_or(0)); }
+};
+
+/// What the clients of many instances wait. Each instance weighs what its rate of lookups does.
+class FleetWaits {
+ public:
+  void add(const Service& service, uint64_t instances);
+  Latency latency() const { return waits_.latency(answered_per_second_); }
+
+ private:
+  Waits waits_;
+  double answered_per_second_ = 0;
 };
 
 /// Keeping the memory and growing the cache. Sums over instances, as rates, so that captures of

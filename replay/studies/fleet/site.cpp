@@ -3,10 +3,8 @@
 #include <cmath>
 #include <stdexcept>
 
-#include "replay/resolver/model/planner.h"
 #include "replay/studies/driver/cautions.h"
-#include "replay/studies/replay/replay.h"
-#include "replay/trace/history/ttl_recovery.h"
+#include "replay/studies/driver/driver.h"
 
 namespace dnscachesim::replay {
 namespace {
@@ -14,9 +12,9 @@ namespace {
 using cache::Capacity;
 
 Service service_of(const Outcome& outcome) {
-  const Counts& counts = outcome.counts;
-  return {outcome.entries, counts.all.lookups, counts.all.hits, counts.upstream_fetches,
-          outcome.counted_seconds};
+  const Stats& stats = outcome.stats;
+  return {outcome.entries,         stats.all.lookups, stats.all.hits, stats.upstream_fetches,
+          outcome.counted_seconds, stats.joined,      stats.failed,   stats.waits};
 }
 
 class SiteRun {
@@ -40,60 +38,51 @@ class SiteRun {
 
   double caches() const { return options_.model.nodes * options_.model.pools(); }
 
-  TrafficSummary read(TtlRecovery& ttls, Planner& planner, double passes_done,
-                      const std::function<void(const Plan&)>& consume) const {
-    const auto progress = [&](uint64_t done, std::optional<double> share) {
+  TrafficSummary read(Driver& driver, double passes_done) const {
+    return driver.read(options_.traffic, [&](uint64_t done, std::optional<double> share) {
       if (progress_) progress_(site_.traffic.lookups + done, (passes_done + share.value_or(0)) / 2);
-    };
-    TrafficSummary traffic = read_lookups(
-        options_.traffic, progress, [&](LookupBatch demands) { planner.plan(demands, consume); },
-        &ttls);
-    traffic.require_lookups();
-    return traffic;
+    });
   }
 
   void measure_both_sides() {
     const Capacity capacity{.limit = options_.capacity};
-    TtlRecovery ttls(options_.history_limit);
-    Planner planner(options_.model);
-    Simulation from(options_.model, spec_for(options_.from, capacity));
-    std::optional<Simulation> to;
-    if (options_.to.layout != nullptr) to.emplace(options_.model, spec_for(options_.to, capacity));
-
-    site_.traffic = read(ttls, planner, 0, [&](const Plan& plan) {
-      from.run(plan);
-      if (to) to->run(plan);
-    });
+    Driver driver(options_.history_limit);
+    Run& from = driver.simulate(options_.model, spec_for(options_.from, capacity));
+    Run* to = options_.to.layout != nullptr
+                  ? &driver.simulate(options_.model, spec_for(options_.to, capacity))
+                  : nullptr;
+    site_.traffic = read(driver, 0);
     if (site_.traffic.partial) return;
 
-    const Outcome outcome = from.outcome();
-    require_counted_lookups(outcome.counts.all.lookups, options_.model, site_.traffic);
+    const Outcome outcome = from.finish();
+    if (to != nullptr) to->finish();
+    require_counted_lookups(outcome.stats.all.lookups, options_.model, site_.traffic);
     has_filled_ = outcome.evictions > 0;
     site_.service = service_of(outcome);
     const auto entries = static_cast<double>(outcome.entries);
     site_.holding = {
         .entries = entries,
         .room = capacity.is_unlimited() ? entries : static_cast<double>(capacity.limit) * caches(),
-        .from = options_.from.layout != nullptr ? memory_in(memory_of(from))
+        .from = options_.from.layout != nullptr ? memory_in(from.memory())
                                                 : options_.from.per_entry.times(entries),
-        .to = to ? memory_in(memory_of(*to)) : options_.to.per_entry.times(entries)};
+        .to = to != nullptr ? memory_in(to->memory()) : options_.to.per_entry.times(entries)};
 
-    warn_if_short(site_.traffic, planner.lifetimes(), site_.warnings);
+    warn_if_short(site_.traffic, from.lifetimes(), site_.warnings);
     is_cold_start_ = !site_.warnings.empty();
-    warn_if_forgetful(ttls.history().forgotten(), site_.warnings);
+    warn_if_coarse(site_.traffic, options_.model, site_.warnings);
+    warn_if_forgetful(driver.history().forgotten(), site_.warnings);
     budget_ = bytes_per_cache(from);
   }
 
   /// The mean over the caches that filled, if any did: only those can use more room.
-  double bytes_per_cache(const Simulation& from) const {
+  double bytes_per_cache(const Run& from) const {
     double bytes = 0;
     double count = 0;
-    for (const Node& node : from.nodes()) {
-      const cache::Cache& cache = node.cache();
-      if (has_filled_ && cache.evictions() + cache.refusals() == 0) continue;
+    for (const CacheStore* store : from.stores()) {
+      if (has_filled_ && store->evictions() == 0) continue;
       bytes += options_.from.layout != nullptr
-                   ? static_cast<double>(cache.allocated_bytes())
-                   : options_.from.per_entry.allocated * static_cast<double>(cache.size());
+                   ? static_cast<double>(store->allocated_bytes())
+                   : options_.from.per_entry.allocated * static_cast<double>(store->size());
       ++count;
     }
     return bytes / count;
@@ -125,14 +114,13 @@ class SiteRun {
 
   /// Returns whether the cache filled.
   bool replay_grown() {
-    TtlRecovery ttls(options_.history_limit);
-    Planner planner(options_.model);
-    Simulation grown(options_.model, spec_for(options_.to, grown_capacity()));
-    const TrafficSummary again = read(ttls, planner, 1, [&](const Plan& plan) { grown.run(plan); });
+    Driver driver(options_.history_limit);
+    Run& grown = driver.simulate(options_.model, spec_for(options_.to, grown_capacity()));
+    const TrafficSummary again = read(driver, 1);
     site_.traffic.partial = again.partial;
     if (!again.partial && again.digest != site_.traffic.digest)
       throw std::runtime_error("its traffic changed while it was being read");
-    const Outcome outcome = grown.outcome();
+    const Outcome outcome = grown.finish();
     site_.grown.service = service_of(outcome);
     return outcome.evictions > 0;
   }

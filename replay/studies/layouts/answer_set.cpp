@@ -2,7 +2,7 @@
 
 #include <stdexcept>
 
-#include "cache/rules.h"
+#include "cache/rules/lifetime.h"
 #include "replay/tools/workload/mix.h"
 
 namespace dnscachesim::replay {

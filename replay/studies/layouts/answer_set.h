@@ -4,6 +4,7 @@
 #include <memory>
 
 #include "cache/hash_table.h"
+#include "cache/rules/key_rule.h"
 #include "cache/wire/answer.h"
 #include "replay/trace/lookup/lookup.h"
 
@@ -42,7 +43,7 @@ class StorableAnswer {
   std::vector<uint8_t> bytes_;
   wire::Message message_;
   wire::NameBuffer folded_name_{};
-  cache::SubnetTag tag_{};
+  cache::TagBuffer tag_{};
   cache::KeyFields key_fields_;
   wire::AnswerReader reader_;
   wire::Answer answer_;

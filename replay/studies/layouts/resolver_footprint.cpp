@@ -1,8 +1,6 @@
 #include "replay/studies/layouts/resolver_footprint.h"
 
-#include "replay/resolver/model/planner.h"
-#include "replay/resolver/model/simulation.h"
-#include "replay/trace/history/ttl_recovery.h"
+#include "replay/studies/driver/driver.h"
 
 namespace dnscachesim::replay {
 namespace {
@@ -10,22 +8,17 @@ namespace {
 constexpr uint64_t kMostAnswers = 20'000;
 
 ResolverFootprint footprint_of(const Profile& profile, AnswerSet& answers) {
-  const CacheSpec spec{.keeps_sizes_only = true};
-  TtlRecovery ttls(History::kDefaultLimit);
-  RrsetLists outlines;
-  Planner planner(profile.model);
-  planner.measure_sizes_in(*spec.layout);
-  Simulation simulation(profile.model, spec);
+  Driver driver;
+  Run& run = driver.simulate(profile.model, {.keeps_sizes_only = true});
   const uint64_t count = std::min(answers.size(), kMostAnswers);
   for (uint64_t i = 0; i < count; ++i) {
     formats::Event event;
     event.message = parse_trusted(answers.response(i * answers.size() / count));
     cache::KeyBuffer key;
-    Lookup demand(event, encode_question(event.message, key.data()));
-    ttls.recover({&demand, 1}, outlines);
-    planner.plan({&demand, 1}, [&](const Plan& plan) { simulation.run(plan.steps()); });
+    Lookup lookup(event, encode_question(event.message, key.data()));
+    driver.feed({&lookup, 1});
   }
-  const ModelledBytes bytes = simulation.outcome().modelled;
+  const ModelledBytes bytes = run.finish().modelled;
   ResolverFootprint footprint{.profile = &profile, .resident = share_of(bytes.resident, count)};
   if (bytes.reported != 0) footprint.reported = share_of(bytes.reported, count);
   return footprint;

@@ -4,7 +4,7 @@
 #include <ctime>
 #include <stdexcept>
 
-#include "cache/rules.h"
+#include "cache/rules/key_rule.h"
 #include "replay/tools/workload/query_for.h"
 
 namespace dnscachesim::replay {
@@ -27,7 +27,7 @@ void insert(cache::Cache& cache, const StorableAnswer& storable) {
 // The scope of the query's client subnet names the entry.
 void look_up(cache::Cache& cache, Bytes query, cache::ResponseWriter& writer) {
   const wire::Message message = parse_trusted(query);
-  cache::SubnetTag tag;
+  cache::TagBuffer tag;
   cache::KeyBuffer buffer;
   const cache::Key key = cache::Key::encode(cache::key_fields_of(message, tag), buffer.data());
   const cache::Handle entry = cache.find(key);

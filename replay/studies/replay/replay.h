@@ -1,9 +1,8 @@
 // Replays traffic through one cache of real entries, and through others to compare it with.
 #pragma once
 
-#include "replay/resolver/model/lifetimes.h"
+#include "replay/studies/driver/driver.h"
 #include "replay/studies/replay/unused_domains.h"
-#include "replay/trace/traffic.h"
 
 namespace dnscachesim::replay {
 
@@ -38,7 +37,5 @@ struct ReplayResult {
 };
 
 ReplayResult replay(const ReplayOptions& options);
-
-cache::MemoryUsage memory_of(const Simulation& simulation);
 
 }  // namespace dnscachesim::replay

@@ -13,16 +13,16 @@ constexpr uint64_t kLeastSampled = 10;
 
 }  // namespace
 
-UnusedEntries unused_entries(const Simulation& simulation, size_t most_domains) {
+UnusedEntries unused_entries(std::span<const CacheStore* const> stores, size_t most_domains) {
   uint64_t held = 0;
-  for (const Node& node : simulation.nodes()) held += node.cache().size();
+  for (const CacheStore* store : stores) held += store->size();
   const uint64_t stride = held / kSampleSize + 1;
 
   UnusedEntries unused{.is_estimate = stride > 1};
   std::unordered_map<std::string, DomainEntries> by_domain;
   SplitMix numbers(1);
-  for (const Node& node : simulation.nodes()) {
-    const cache::Cache& cache = node.cache();
+  for (const CacheStore* store : stores) {
+    const cache::Cache& cache = store->cache();
     cache.for_each([&](cache::Handle entry) {
       if (cache.header(entry).was_reused) return;
       ++unused.entries;

@@ -3,7 +3,7 @@
 
 #include <string>
 
-#include "replay/resolver/model/simulation.h"
+#include "replay/resolver/store/cache_store.h"
 
 namespace dnscachesim::replay {
 
@@ -20,7 +20,7 @@ struct UnusedEntries {
   bool is_estimate = false;
 };
 
-/// The simulation must keep real entries.
-UnusedEntries unused_entries(const Simulation& simulation, size_t most_domains);
+/// The stores must hold records.
+UnusedEntries unused_entries(std::span<const CacheStore* const> stores, size_t most_domains);
 
 }  // namespace dnscachesim::replay

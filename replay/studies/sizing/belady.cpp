@@ -2,10 +2,13 @@
 
 #include <stdexcept>
 
+#include "replay/resolver/model/observer.h"
+
 namespace dnscachesim::replay {
 namespace {
 
 using cache::Handle;
+using NextUse = Future::NextUse;
 
 struct [[gnu::packed, gnu::may_alias]] Place {
   uint32_t index;  // in the heap
@@ -13,8 +16,15 @@ struct [[gnu::packed, gnu::may_alias]] Place {
 
 class Belady final : public cache::Policy {
  public:
-  Belady(cache::Entries& entries, std::function<NextUse()> next_use, uint32_t stale_window)
-      : Policy(entries), next_use_(std::move(next_use)), stale_window_(stale_window) {}
+  Belady(cache::Entries& entries, const Future& future, uint32_t node,
+         std::function<uint64_t()> position, const Model& model)
+      : Policy(entries),
+        future_(future),
+        node_(node),
+        position_(std::move(position)),
+        stale_window_(model.stale_window),
+        meets_only_queried_key_(model.storage == Storage::kMessages &&
+                                model.fetch_time.is_instant()) {}
 
   size_t node_size() const override { return sizeof(Place); }
 
@@ -44,17 +54,28 @@ class Belady final : public cache::Policy {
 
  private:
   struct Ranked {
-    uint32_t next_hit;  // its position in the log
+    uint32_t next_hit;  // the number of that use
     Handle entry;
   };
 
   size_t index_of(Handle entry) const { return entries().node<Place>(entry).index; }
 
-  Ranked rank(Handle entry) const {
-    const NextUse use = next_use_();
+  NextUse next_use(Handle entry) {
+    const uint64_t now = position_();
+    if (meets_only_queried_key_) return future_.use(now).next;
+    const cache::KeyHash key = entries().hash(entry);
+    const NextUse* known = next_use_by_key_.find(key);
+    NextUse use = known != nullptr ? *known : future_.first_use_of(hash_at_node(key, node_));
+    while (use.number != NextUse::kNever && future_.use(use.number).position <= now)
+      use = future_.use(use.number).next;
+    return next_use_by_key_[key] = use;
+  }
+
+  Ranked rank(Handle entry) {
+    const NextUse use = next_use(entry);
     const bool is_servable_then =
         use.second < uint64_t{entries().header(entry).expiry} + stale_window_;
-    return {is_servable_then ? use.position : NextUse::kNever, entry};
+    return {is_servable_then ? use.number : NextUse::kNever, entry};
   }
 
   // Fills the hole at `at` with `item`, moving the hole up or down as the order requires.
@@ -74,37 +95,42 @@ class Belady final : public cache::Policy {
     entries().node<Place>(item.entry).index = static_cast<uint32_t>(at);
   }
 
-  std::function<NextUse()> next_use_;
+  const Future& future_;
+  uint32_t node_;
+  std::function<uint64_t()> position_;
+  cache::HashTable<NextUse> next_use_by_key_;  // as far as the key was last looked at
   uint32_t stale_window_;
-  std::vector<Ranked> heap_;  // the furthest hit first
+  bool meets_only_queried_key_;  // then each query is one use, and no search is needed
+  std::vector<Ranked> heap_;     // the furthest hit first
 };
 
 }  // namespace
 
-std::vector<NextUse> next_uses(const StepLog& log) {
-  if (log.size() >= NextUse::kNever)
-    throw std::runtime_error(
-        "belady can foresee at most 4 billion lookups; use --sample or --limit");
-  std::vector<NextUse> uses(log.size());
-  cache::HashTable<NextUse> coming;
-  cache::Pages scratch;
-  auto position = static_cast<uint32_t>(log.size());
-  for (size_t block = log.block_count(); block-- > 0;) {
-    const std::span<const Step> steps = log.block(block, scratch).steps;
-    for (auto step = steps.rbegin(); step != steps.rend(); ++step) {
-      const cache::KeyHash entry = step->hash + mix_bits(step->cache);
-      --position;
-      if (const NextUse* use = coming.find(entry)) uses[position] = *use;
-      if (step->role == Role::kNeeded) coming[entry] = {position, step->second};
+Future::Future(const QueryLog& log) {
+  uint32_t position = 0;
+  for (QueryLog::Reader reader(log, false); reader.next();) {
+    for (const Query& query : reader.queries()) {
+      for (const AnswerPart& part : reader.answer_to(query).parts) {
+        if (part.role != Role::kNeeded) continue;
+        if (uses_.size() == NextUse::kNever)
+          throw std::runtime_error(
+              "belady can foresee at most 4 billion lookups; use --sample or --limit");
+        const auto number = static_cast<uint32_t>(uses_.size());
+        Ends& ends = ends_[hash_at_node(part.key.hash(), query.node)];
+        const bool is_first = ends.first.number == NextUse::kNever;
+        (is_first ? ends.first : uses_[ends.last].next) = {number, query.asked.second};
+        ends.last = number;
+        uses_.push_back({position});
+      }
+      ++position;
     }
   }
-  return uses;
 }
 
-std::unique_ptr<cache::Policy> make_belady(cache::Entries& entries,
-                                           std::function<NextUse()> next_use,
-                                           uint32_t stale_window) {
-  return std::make_unique<Belady>(entries, std::move(next_use), stale_window);
+std::unique_ptr<cache::Policy> make_belady(cache::Entries& entries, const Future& future,
+                                           uint32_t node, std::function<uint64_t()> position,
+                                           const Model& model) {
+  return std::make_unique<Belady>(entries, future, node, std::move(position), model);
 }
 
 }  // namespace dnscachesim::replay

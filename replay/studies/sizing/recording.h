@@ -4,8 +4,8 @@
 #include <atomic>
 #include <mutex>
 
-#include "replay/resolver/model/node.h"
-#include "replay/resolver/model/planner.h"
+#include "replay/resolver/capture/query_feed.h"
+#include "replay/resolver/store/cache_store.h"
 #include "replay/studies/sizing/belady.h"
 #include "replay/studies/sizing/sampler.h"
 #include "replay/trace/history/ttl_recovery.h"
@@ -19,18 +19,18 @@ struct SizePoint {
   std::optional<double> error;     ///< of the hit rate, if sampled
   uint64_t peak_live_entries = 0;  ///< only without a limit
 
-  double hit_rate() const { return outcome.counts.all.rate(); }
+  double hit_rate() const { return outcome.stats.all.rate(); }
 };
 
 class Recording {
  public:
   /// `sample` is the share of keys to keep. If it is below 1, TTLs are recovered here, for those
-  /// keys alone; otherwise demands must come with them. `numbers_keys` makes LRU runs by entries
+  /// keys alone; otherwise lookups must come with them. `numbers_keys` makes LRU runs by entries
   /// quicker.
   Recording(const Model& model, const cache::LayoutInfo& layout, double sample,
             uint64_t history_limit, bool numbers_keys);
 
-  void add(LookupBatch demands);
+  void add(LookupBatch lookups);
   /// Ends the recording; `run` may then be called from any number of threads.
   void close();
 
@@ -47,37 +47,30 @@ class Recording {
  private:
   // What is needed until `close`.
   struct Intake {
-    Intake(const Model& model, uint64_t history_limit) : planner(model), ttls(history_limit) {}
+    Intake(const Model& model, const cache::LayoutInfo& layout, uint64_t history_limit)
+        : feed(model, &layout), ttls(history_limit) {}
 
-    Planner planner;
+    QueryFeed feed;
     TtlRecovery ttls;
     std::vector<Lookup> drawn;
-    RrsetLists outlines;
-    cache::HashTable<uint32_t> key_numbers;
-    std::vector<Step> numbered;
+    AnswerSummaries summaries;
   };
 
-  LookupBatch draw_sample(LookupBatch demands);
-  Steps number_keys(const Steps& steps);
-  const std::vector<NextUse>& future() const;
+  LookupBatch draw_sample(LookupBatch lookups);
+  const Future& future() const;
   std::optional<SizePoint> simulate(std::string_view policy, CacheSpec spec,
                                     const std::atomic<bool>* stop) const;
-  /// False if `stop` became true.
-  bool for_each_block(const std::atomic<bool>* stop,
-                      const std::function<void(const Steps&)>& visit) const;
 
   Model model_;
   const cache::LayoutInfo& layout_;
   uint64_t history_limit_;
-  bool numbers_keys_;
-  uint32_t keys_ = 0;  // if they are numbered
   std::optional<Intake> intake_;
   std::optional<Sampler> sampler_;
   LifetimeHistogram lifetimes_;
-  StepLog log_;
+  QueryLog log_;
   uint64_t forgotten_ = 0;
   mutable std::mutex future_mutex_;
-  mutable std::vector<NextUse> future_;
+  mutable std::optional<Future> future_;
 };
 
 }  // namespace dnscachesim::replay

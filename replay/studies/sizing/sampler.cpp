@@ -55,27 +55,23 @@ uint64_t Sampler::scaled_up(uint64_t count) const {
 }
 
 Outcome Sampler::scaled_up(const Outcome& sampled) const {
-  Outcome whole{.counts = sampled.counts,
-                .counted_seconds = sampled.counted_seconds,
-                .entries = sampled.entries,
-                .allocated_bytes = sampled.allocated_bytes,
-                .most_entries = scaled_up(sampled.most_entries),
-                .duplicated_entries = sampled.duplicated_entries,
-                .stale_bytes = sampled.stale_bytes,
-                .modelled = sampled.modelled,
-                .evictions = sampled.evictions,
-                .peak_used = sampled.peak_used};
-  Counts& counts = whole.counts;
-  for (uint64_t* count :
-       {&counts.upstream_fetches, &counts.stale_hits, &counts.prefetches, &counts.unused_prefetches,
-        &counts.hits_past_ttl, &counts.hits_changed, &whole.entries, &whole.allocated_bytes,
-        &whole.duplicated_entries, &whole.stale_bytes, &whole.modelled.setting,
-        &whole.modelled.reported, &whole.modelled.resident, &whole.evictions, &whole.peak_used}) {
-    *count = scaled_up(*count);
-  }
-  for (uint64_t& count : counts.miss_causes) count = scaled_up(count);
-  counts.all = {lookups_, lookups_ - std::min(lookups_, scaled_up(sampled.counts.all.misses()))};
-  counts.negative = {};
+  Outcome whole{
+      .counted_seconds = sampled.counted_seconds,
+      .entries = scaled_up(sampled.entries),
+      .allocated_bytes = scaled_up(sampled.allocated_bytes),
+      .most_entries = scaled_up(sampled.most_entries),
+      .duplicated_entries = scaled_up(sampled.duplicated_entries),
+      .stale_bytes = scaled_up(sampled.stale_bytes),
+      .modelled = {scaled_up(sampled.modelled.setting), scaled_up(sampled.modelled.reported),
+                   scaled_up(sampled.modelled.resident)},
+      .evictions = scaled_up(sampled.evictions),
+      .peak_used = scaled_up(sampled.peak_used)};
+  Stats& stats = whole.stats;
+  stats.add(sampled.stats, 1 / share_);
+  stats.all = {lookups_, lookups_ - std::min(lookups_, scaled_up(sampled.stats.all.misses()))};
+  stats.joined = std::min(stats.joined, stats.all.misses());
+  stats.failed = std::min(stats.failed, lookups_);
+  stats.negative = {};
   for (const Moment& moment : sampled.timeline) {
     whole.timeline.push_back(
         {moment.second, {}, scaled_up(moment.entries), scaled_up(moment.allocated_bytes)});

@@ -3,6 +3,7 @@
 #include <deque>
 
 #include "replay/studies/driver/cautions.h"
+#include "replay/studies/driver/driver.h"
 #include "replay/studies/driver/parallel.h"
 #include "replay/studies/sizing/capacity_search.h"
 #include "replay/studies/sizing/sizing_cautions.h"
@@ -21,7 +22,7 @@ class Sweep {
   VariantResult run(const TrafficSummary& traffic) {
     std::vector<uint64_t> limits = options_.limits;
     run_all(with_ceiling(for_every_policy(limits)));
-    require_counted_lookups(ceiling_.outcome.counts.all.lookups, recording_.model(), traffic);
+    require_counted_lookups(ceiling_.outcome.stats.all.lookups, recording_.model(), traffic);
     if (limits.empty()) {
       limits = default_limits(ceiling_.outcome.peak_used, options_.unit);
       run_all(for_every_policy(limits));
@@ -105,15 +106,13 @@ class Sweep {
 // Returns how many keys the history had no room for.
 uint64_t record(const SizingOptions& options, std::deque<Recording>& recordings,
                 TrafficSummary& traffic) {
-  TtlRecovery ttls(options.history_limit);
-  const auto add = [&](LookupBatch demands) {
-    for (Recording& recording : recordings) recording.add(demands);
-  };
-  traffic = read_lookups(options.traffic, options.reading_progress, add,
-                         options.sample < 1 ? nullptr : &ttls);
-  traffic.require_lookups();
+  Driver driver(options.history_limit);
+  if (options.sample < 1) driver.leave_ttls_as_seen();
+  for (Recording& recording : recordings)
+    driver.add(recording.model(), [&](LookupBatch lookups) { recording.add(lookups); });
+  traffic = driver.read(options.traffic, options.reading_progress);
   for (Recording& recording : recordings) recording.close();
-  return ttls.history().forgotten() + recordings.front().forgotten();
+  return driver.history().forgotten() + recordings.front().forgotten();
 }
 
 }  // namespace

@@ -13,9 +13,9 @@ constexpr uint64_t kLeastSampledEntries = 50;
 
 Warning out_of_reach(double target, const VariantResult& variant) {
   const SizePoint& ceiling = variant.ceiling;
-  const Counts& counts = ceiling.outcome.counts;
+  const Stats& stats = ceiling.outcome.stats;
   const auto percent = [&](MissCause cause) {
-    return 100 * share_of(counts.misses_by(cause), counts.all.lookups);
+    return 100 * share_of(stats.misses_by(cause), stats.all.lookups);
   };
   return {"target_out_of_reach",
           fmt::format("no cache reaches {:.4g}% on this traffic{}: an unlimited one stops at "
@@ -85,7 +85,7 @@ std::vector<Warning> sizing_warnings(const SizingOptions& options, const SizingR
   if (variant.target_is_out_of_reach)
     warnings.push_back(out_of_reach(options.target.value_or(0), variant));
   warn_if_short(result.traffic, recording.lifetimes(), warnings);
-
+  warn_if_coarse(result.traffic, recording.model(), warnings);
   warn_if_filling(options, variant, warnings);
   if (const auto& sampler = recording.sampler())
     warn_about_sample(*sampler, recording.model(), variant, warnings);

@@ -42,7 +42,12 @@ class ExchangeWriter final : public formats::EventWriter {
     if (writes_packets_) fit_for_packets(response);
     Event query = response;
     const Bytes asked = query_for(response.message, SubnetScope::kCleared, builder_);
-    if (query.message.parse(asked) == wire::ParseError::kNone) writer_->write(query);
+    query_.assign(asked.begin(), asked.end());
+    const uint16_t flags = load_be16(&query_[2]) & ~wire::flag::kAuthenticData;
+    put_be16(&query_[2], flags | (response.query_has_ad_bit ? wire::flag::kAuthenticData : 0));
+    // The response keeps its time, so that a replay without fetch times stays the same.
+    query.time_ns = std::max<int64_t>(0, response.time_ns - int64_t{response.wait_micros} * 1000);
+    if (query.message.parse(query_) == wire::ParseError::kNone) writer_->write(query);
     writer_->write(response);
   }
 
@@ -52,6 +57,7 @@ class ExchangeWriter final : public formats::EventWriter {
   bool writes_packets_;
   std::unique_ptr<formats::EventWriter> writer_;
   wire::MessageBuilder builder_;
+  std::vector<uint8_t> query_;
 };
 
 }  // namespace

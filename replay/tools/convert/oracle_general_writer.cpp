@@ -4,7 +4,7 @@
 #include <algorithm>
 #include <deque>
 
-#include "cache/rules.h"
+#include "cache/rules/key_rule.h"
 #include "formats/write/little_endian.h"
 #include "replay/tools/convert/lookup_writer.h"
 
@@ -29,7 +29,7 @@ class OracleGeneralWriter final : public formats::EventWriter {
   explicit OracleGeneralWriter(formats::ByteSink& sink) : sink_(sink) {}
 
   void write(const formats::Event& event) override {
-    cache::SubnetTag tag;
+    cache::TagBuffer tag;
     cache::KeyBuffer buffer;
     const cache::Key key =
         cache::Key::encode(cache::key_fields_of(event.message, tag), buffer.data());

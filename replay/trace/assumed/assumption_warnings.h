@@ -1,6 +1,7 @@
 #pragma once
 
-#include "replay/trace/traffic.h"
+#include "replay/trace/lookup/traffic_options.h"
+#include "replay/trace/lookup/traffic_summary.h"
 
 namespace dnscachesim::replay {
 

@@ -4,7 +4,7 @@
 #include "cache/wire/message_builder.h"
 #include "formats/event.h"
 #include "replay/trace/assumed/learned_answers.h"
-#include "replay/trace/lookup/assumed_counts.h"
+#include "replay/trace/lookup/traffic_summary.h"
 
 namespace dnscachesim::replay {
 

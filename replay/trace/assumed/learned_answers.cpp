@@ -1,7 +1,5 @@
 #include "replay/trace/assumed/learned_answers.h"
 
-#include <stdexcept>
-
 namespace dnscachesim::replay {
 
 void LearnedAnswers::learn(const wire::Message& response) {
@@ -38,29 +36,6 @@ const std::string& LearnedAnswers::key_of(const wire::Message& message) {
   cache::KeyBuffer buffer;
   const cache::KeyFields question{message.qname(), message.qtype(), message.qclass()};
   return key_.assign(as_text(cache::Key::encode(question, buffer.data()).bytes()));
-}
-
-LearnedAnswers learn_answers(const TrafficOptions& options) {
-  LearnedAnswers learned;
-  if (options.answers_from.empty()) return learned;
-  Traffic traffic({.inputs = options.answers_from,
-                   .read = {.ports = options.read.ports},
-                   .strict = options.strict,
-                   .stop = options.stop});
-  for (LookupBatch batch = traffic.next(); !batch.empty(); batch = traffic.next()) {
-    for (const Lookup& lookup : batch) {
-      const bool has_ttls = lookup.event.detail <= formats::Detail::kTtls;
-      if (has_ttls && !lookup.ttl_is_assumed) learned.learn(lookup.event.message);
-    }
-  }
-  const TrafficSummary summary = traffic.finish();
-  if (summary.partial) return learned;
-  summary.require_lookups();
-  if (learned.empty()) {
-    throw std::runtime_error(options.answers_from.front() +
-                             ": it has no answers with TTLs; give --answers-from a capture");
-  }
-  return learned;
 }
 
 }  // namespace dnscachesim::replay

@@ -5,8 +5,8 @@
 #include <unordered_map>
 #include <vector>
 
-#include "cache/rules.h"
-#include "replay/trace/traffic.h"
+#include "cache/key.h"
+#include "cache/rules/lifetime.h"
 
 namespace dnscachesim::replay {
 
@@ -40,8 +40,5 @@ class LearnedAnswers {
   wire::AnswerReader reader_;
   std::string key_;
 };
-
-/// Reads all of `options.answers_from`. Throws if that holds no answer to learn.
-LearnedAnswers learn_answers(const TrafficOptions& options);
 
 }  // namespace dnscachesim::replay

@@ -53,25 +53,25 @@ KeyHistory& History::add(cache::KeyHash hash, KeyHistory& empty) {
 
 size_t History::next_size() const {
   const size_t wanted = slots_.size() + slots_.size() / (slots_.size() < kDoublesUpTo ? 1 : 4);
-  // After a tiny last step, most pasts would have to wait in `grow`.
+  // After a tiny last step, most histories would have to wait in `grow`.
   return wanted + wanted / 256 < max_slots_ ? wanted : max_slots_;
 }
 
-// In place, from the end: slots are nearly in the order of their hashes, so a past's new home lies
-// among those that have moved already. The few at either end for which that fails wait.
+// In place, from the end: slots are nearly in the order of their hashes, so a history's new home
+// lies among those that have moved already. The few at either end for which that fails wait.
 void History::grow() {
   const size_t old_size = slots_.size();
   slots_.grow_to(next_size());
   std::vector<KeyHistory> waiting;
   for (size_t i = old_size; i-- > 0;) {
     if (slots_[i].fingerprint_ == 0) continue;
-    const KeyHistory past = std::exchange(slots_[i], {});
-    const size_t home = home_of(hash_of(past));
+    const KeyHistory known = std::exchange(slots_[i], {});
+    const size_t home = home_of(hash_of(known));
     size_t at = home < i ? slots_.size() : home;
     while (at < slots_.size() && slots_[at].fingerprint_ != 0) ++at;
-    (at < slots_.size() ? slots_[at] : waiting.emplace_back()) = past;
+    (at < slots_.size() ? slots_[at] : waiting.emplace_back()) = known;
   }
-  for (const KeyHistory& past : waiting) slot_for(hash_of(past)) = past;
+  for (const KeyHistory& known : waiting) slot_for(hash_of(known)) = known;
 }
 
 }  // namespace dnscachesim::replay

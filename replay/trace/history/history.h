@@ -17,7 +17,8 @@ class History {
 
   explicit History(uint64_t limit_bytes);
 
-  /// The first fetches most of a run of slots. A past that was used lately is in the first of them.
+  /// The first fetches most of a run of slots. A history that was used lately is in the first of
+  /// them.
   void preload(cache::KeyHash hash) const {
     const KeyHistory* home = &slots_[home_of(hash)];
     preload_line(home);
@@ -26,20 +27,20 @@ class History {
   }
   void preload_recent(cache::KeyHash hash) const { preload_line(&slots_[home_of(hash)]); }
 
-  /// Valid until the next call. The past trades places with the one in its home slot, so busy keys
-  /// are found at once and idle ones drift to the end of their run.
+  /// Valid until the next call. The history trades places with the one in its home slot, so busy
+  /// keys are found at once and idle ones drift to the end of their run.
   KeyHistory& operator[](cache::KeyHash hash) {
     KeyHistory& home = slots_[home_of(hash)];
     if (home.fingerprint_ == fingerprint_of(hash)) return home;
     KeyHistory& slot = slot_for(hash);
-    KeyHistory& past = slot.fingerprint_ != 0 ? slot : add(hash, slot);
+    KeyHistory& known = slot.fingerprint_ != 0 ? slot : add(hash, slot);
     KeyHistory& new_home = slots_[home_of(hash)];  // the table may have grown
-    std::swap(past, new_home);
+    std::swap(known, new_home);
     return new_home;
   }
 
   uint64_t bytes() const { return slots_.pages().size(); }
-  /// How many pasts were displaced.
+  /// How many histories were displaced.
   uint64_t forgotten() const { return forgotten_; }
 
  private:
@@ -48,8 +49,8 @@ class History {
   static uint64_t fingerprint_of(cache::KeyHash hash) {
     return std::max<uint64_t>(1, hash >> kDroppedBits);
   }
-  static cache::KeyHash hash_of(const KeyHistory& past) {
-    return uint64_t{past.fingerprint_} << kDroppedBits;
+  static cache::KeyHash hash_of(const KeyHistory& known) {
+    return uint64_t{known.fingerprint_} << kDroppedBits;
   }
   size_t home_of(cache::KeyHash hash) const {
     return scale_to(cache::secret_half(hash), slots_.size());

@@ -5,15 +5,14 @@
 #include <array>
 #include <cstdint>
 
-namespace dnscachesim::replay {
+#include "replay/trace/lookup/lookup.h"
 
-/// Longer TTLs count as this one, about 12 days.
-constexpr uint32_t kLongestTtl = (1U << 20) - 1;
+namespace dnscachesim::replay {
 
 enum class MissCause : uint8_t { kFirstSeen, kExpired, kEvicted, kUncacheable };
 using MissCounts = std::array<uint64_t, 4>;  ///< by cause
 
-/// One hash's past. A plain key and its RRset have the same hash, and share one of these.
+/// One hash's history. A plain key and its RRset have the same hash, and share one of these.
 /// Seconds are kept modulo 2^22, which is 48 days.
 class KeyHistory {
  public:

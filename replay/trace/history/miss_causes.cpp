@@ -2,14 +2,14 @@
 
 namespace dnscachesim::replay {
 
-void MissCauses::post(std::vector<CacheEvent>& fates) {
+void MissCauses::post(std::vector<CacheEvent>& events) {
   const std::scoped_lock lock(mutex_);
-  posted_.insert(posted_.end(), fates.begin(), fates.end());
-  fates.clear();
+  posted_.insert(posted_.end(), events.begin(), events.end());
+  events.clear();
 }
 
 [[gnu::flatten]] void MissCauses::catch_up() {
-  constexpr size_t kAhead = 2 * kPreloadBurst;  // a key's fates mostly come in pairs
+  constexpr size_t kAhead = 2 * kPreloadBurst;  // a key's events mostly come in pairs
   in_hand_.clear();
   {
     const std::scoped_lock lock(mutex_);
@@ -21,19 +21,19 @@ void MissCauses::post(std::vector<CacheEvent>& fates) {
   }
 }
 
-void MissCauses::take_in(const CacheEvent& fate, KeyHistory& past) {
-  if (fate.kind == CacheEvent::Kind::kStored) {
-    past.note_stored(fate.second);
+void MissCauses::take_in(const CacheEvent& event, KeyHistory& known) {
+  if (event.kind == CacheEvent::Kind::kStored) {
+    known.note_stored(event.second);
     return;
   }
-  MissCause cause = past.cause_of_absence(fate.second);
-  if (fate.kind != CacheEvent::Kind::kMissed) {
-    if (fate.kind == CacheEvent::Kind::kNotStored || cause == MissCause::kFirstSeen)
-      past.note_not_stored();
+  MissCause cause = known.cause_of_absence(event.second);
+  if (event.kind != CacheEvent::Kind::kMissed) {
+    if (event.kind == CacheEvent::Kind::kNotStored || cause == MissCause::kFirstSeen)
+      known.note_not_stored();
     return;
   }
-  if (fate.ttl_was_lowered && cause == MissCause::kEvicted) cause = MissCause::kExpired;
-  if (fate.is_uncacheable && cause != MissCause::kEvicted) cause = MissCause::kUncacheable;
+  if (event.ttl_was_lowered && cause == MissCause::kEvicted) cause = MissCause::kExpired;
+  if (event.is_uncacheable && cause != MissCause::kEvicted) cause = MissCause::kUncacheable;
   ++counts_[static_cast<size_t>(cause)];
 }
 

@@ -29,8 +29,8 @@ class MissCauses {
  public:
   explicit MissCauses(History& history) : history_(history) {}
 
-  /// Takes fates in order, and leaves `fates` empty. May be called from any thread.
-  void post(std::vector<CacheEvent>& fates);
+  /// Takes events in order, and leaves `events` empty. May be called from any thread.
+  void post(std::vector<CacheEvent>& events);
 
   /// These two use the history.
   void catch_up();
@@ -40,7 +40,7 @@ class MissCauses {
   }
 
  private:
-  void take_in(const CacheEvent& fate, KeyHistory& past);
+  void take_in(const CacheEvent& event, KeyHistory& known);
 
   History& history_;
   MissCounts counts_{};

@@ -3,7 +3,7 @@
 #pragma once
 
 #include "replay/trace/history/miss_causes.h"
-#include "replay/trace/lookup/rrset_list.h"
+#include "replay/trace/lookup/answer_summary.h"
 
 namespace dnscachesim::replay {
 
@@ -14,20 +14,20 @@ class TtlRecovery {
   /// A hint, for each time that the coming batch has grown by one.
   void expect(LookupBatch so_far) const {
     if (so_far.size() % kPreloadBurst != 0) return;
-    for (const Lookup& demand : so_far.last(kPreloadBurst))
-      history_.preload(demand.question.hash());
+    for (const Lookup& lookup : so_far.last(kPreloadBurst))
+      history_.preload(lookup.question.hash());
   }
 
-  /// Takes each batch in turn. The demands then borrow from `outlines`.
-  void recover(std::span<Lookup> demands, RrsetLists& outlines);
+  /// Takes each batch in turn. The lookups then borrow from `summaries`.
+  void recover(std::span<Lookup> lookups, AnswerSummaries& summaries);
 
   const History& history() const { return history_; }
-  /// Shares the history, since a plain key and its RRset have one past.
+  /// Shares the history, since a plain key and its RRset have one history.
   MissCauses& miss_causes() { return miss_causes_; }
 
  private:
-  uint32_t recover(Lookup& demand, cache::KeyHash rrset, uint32_t seen_ttl);
-  void recover_outline(Lookup& demand, RrsetList& outline);
+  uint32_t recover(Lookup& lookup, cache::KeyHash rrset, uint32_t seen_ttl);
+  void recover_summary(Lookup& lookup, AnswerSummary& summary);
 
   History history_;
   MissCauses miss_causes_{history_};

@@ -1,9 +1,9 @@
-// Capture time in whole seconds, never running backwards.
+// Capture time that never runs backwards.
 #pragma once
 
 #include <algorithm>
 
-#include "formats/event.h"
+#include "replay/trace/lookup/lookup.h"
 
 namespace dnscachesim::replay {
 
@@ -17,15 +17,14 @@ class Clock {
     int64_t length_ns = 0;
   };
 
-  /// Takes the time of each lookup, and gives seconds since the second of the first.
-  uint32_t advance(int64_t time_ns) {
+  /// Takes the time of each lookup, and gives that since the start of the first one's second.
+  Micros advance(int64_t time_ns) {
     if (!started_) start(time_ns);
     const int64_t step = time_ns - now_ns_;
     if (step > longest_gap_.length_ns) longest_gap_ = {now_ns_, step};
     if (step < -kLateNs) ++late_;
     now_ns_ = std::max(now_ns_, time_ns);
-    return static_cast<uint32_t>(
-        std::min((now_ns_ - origin_ns_) / formats::kNanosPerSecond, kLastSecond));
+    return std::min(Micros(static_cast<uint64_t>(now_ns_ - origin_ns_) / 1000), kEnd);
   }
 
   int64_t start_ns() const { return start_ns_; }
@@ -34,7 +33,7 @@ class Clock {
   uint64_t late() const { return late_; }
 
  private:
-  static constexpr int64_t kLastSecond = INT32_MAX;  // leaves room to add a TTL
+  static constexpr Micros kEnd = std::chrono::seconds(INT32_MAX);  // leaves room to add a TTL
 
   void start(int64_t time_ns) {
     started_ = true;

@@ -27,6 +27,7 @@ class Duplicates {
   Exchange note_response(const formats::Event& response) {
     if (response.client_port == 0) return {};
     const uint64_t hash = hash_of(response);
+    preload_line(&slots_[place_of(hash)]);
     return {hash, std::exchange(was_asked_[place_of(hash)], false)};
   }
 

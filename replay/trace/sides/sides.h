@@ -29,7 +29,7 @@ class Sides {
   formats::Side classify(const formats::Event& event) {
     if (!servers_.empty()) return classify_by_server(event);
     if (event.side != formats::Side::kUnknown) {
-      // Where the input states a client side, that is demand from its first response on.
+      // Where the input states a client side, that is replayed from its first response on.
       if (event.side == formats::Side::kClient && is_lookup(event)) replayed_ = event.side;
       return event.side;
     }

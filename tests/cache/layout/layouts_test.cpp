@@ -196,7 +196,7 @@ TEST_CASE("keys that differ in one field are different entries") {
   }
 }
 
-TEST_CASE("each step of the ladder is smaller, and its breakdown adds up") {
+TEST_CASE("each step of the ladder is smaller, and its parts add up to the running total") {
   const replay::MixSettings settings =
       GENERATE(replay::MixSettings{},
                replay::MixSettings{.cname_share = 0.3, .negative_share = 0.2, .dnssec_share = 0.3});
@@ -213,6 +213,34 @@ TEST_CASE("each step of the ladder is smaller, and its breakdown adds up") {
     for (const auto& [type, part] : usage.by_type) by_type += part.allocated_bytes;
     CHECK(by_type == usage.allocated_bytes);
   }
+}
+
+TEST_CASE("the accounts agree with ldns's count of the payload, and the allocators' of theirs") {
+  const LayoutInfo layout = GENERATE(from_range(layouts_under_test()));
+  INFO(layout.name);
+  replay::Mix mix({.cname_share = 0.3, .negative_share = 0.2, .dnssec_share = 0.3});
+  std::vector<std::vector<uint8_t>> responses;
+  uint64_t payload = 0;
+  for (uint64_t i = 0; i < 1000; ++i) {
+    const Bytes response = mix.response({.number = i});
+    responses.emplace_back(response.begin(), response.end());
+    const test::Decoded decoded = test::decode(response);
+    payload += decoded.question.size() + 1;
+    for (const test::DecodedRecord& record : decoded.records) payload += record.data.size();
+  }
+  Shelf shelf(layout);
+  for (const auto& response : responses) shelf.store(response);
+  const MemoryUsage usage = shelf.cache().usage();
+  CHECK(usage.payload_bytes == payload);
+
+  // The arena's blocks by the classes in their first bytes, and all else by the allocator's word.
+  uint64_t blocks = 0;
+  shelf.cache().for_each(
+      [&](Handle entry) { blocks += Arena::size_of(shelf.cache().header(entry).size_class); });
+  const uint64_t heap = shelf.cache().layout().heap_usage().bytes_ever_allocated;
+  const uint64_t accounted = usage.breakdown.total() - usage.breakdown.index;
+  const bool has_outgrown_lists = usage.breakdown.spare_capacity > 0;  // which were freed
+  CHECK((has_outgrown_lists ? accounted < blocks + heap : accounted == blocks + heap));
 }
 
 TEST_CASE("an entry of two addresses costs what the diagrams say") {

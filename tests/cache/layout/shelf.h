@@ -4,7 +4,7 @@
 #include <stdexcept>
 
 #include "cache/cache.h"
-#include "cache/rules.h"
+#include "cache/rules/key_rule.h"
 
 namespace dnscachesim::cache {
 
@@ -31,7 +31,7 @@ class Shelf {
   /// At second 0. The response's key is then the one that `respond` looks up.
   bool store(Bytes response) {
     const wire::Message message = parsed(response);
-    SubnetTag tag;
+    TagBuffer tag;
     key_ = Key::encode(key_fields_of(message, tag), key_buffer_.data());
     const wire::Answer answer = reader_.read(message, key_.name());
     uint32_t least_ttl = UINT32_MAX;

@@ -54,6 +54,7 @@ class WholeMessage final : public Layout {
     }
     account.parts = {
         .keys = key.bytes().size(), .record_data = message_in(body).size(), .entry_overhead = 2};
+    account.body_bytes = account.parts.total();
     return account;
   }
 

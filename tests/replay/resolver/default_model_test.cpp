@@ -1,5 +1,4 @@
-#include "replay/resolver/model/planner.h"
-#include "replay/studies/replay/verifier.h"
+#include "cache/api/dnscachesim/response_cache.h"
 #include "support/catch.h"
 #include "support/script.h"
 
@@ -82,8 +81,8 @@ TEST_CASE("client subnets split entries as far as the scope says") {
   script.at(0, from("\1\2\3", 16)).at(0, from("\1\2\4", 16)).at(0, from("\1\5\3", 16));
   script.at(0, from("\7\7\7", 0)).at(0, address("a.test.", 60));
   CHECK(script.play().trace == "mHmmH");
-  CHECK(script.play({.ecs = {EcsRule::Mode::kOff}}).trace == "mHHHH");
-  CHECK(script.play({.ecs = {EcsRule::Mode::kPrefix, 8, 56}}).trace == "mHHmm");
+  CHECK(script.play({.key = {.ecs = {cache::EcsRule::Mode::kOff}}}).trace == "mHHHH");
+  CHECK(script.play({.key = {.ecs = {cache::EcsRule::Mode::kPrefix, 8, 56}}}).trace == "mHHmm");
 }
 
 TEST_CASE("each miss has one cause") {
@@ -93,7 +92,7 @@ TEST_CASE("each miss has one cause") {
   script.at(9, address("b.test.", 5));   // no room would have
   script.at(20, address("b.test.", 5));  // still held, but expired
   script.at(20, address("zero.test.", 0));
-  CHECK(script.play({}, {.capacity = {.limit = 1}}).outcome.counts.miss_causes ==
+  CHECK(script.play({}, {.capacity = {.limit = 1}}).outcome.stats.miss_causes ==
         Causes{2, 2, 1, 1});
 }
 
@@ -105,7 +104,7 @@ TEST_CASE("a truncated response stores nothing, and its retry is a hit that does
                           .at(1, truncated)
                           .play();
   CHECK(played.trace == "mHH");
-  CHECK(played.outcome.counts.upstream_fetches == 1);
+  CHECK(played.outcome.stats.upstream_fetches == 1);
   CHECK(Script()
             .at(0, truncated)
             .at(0, truncated)
@@ -141,27 +140,49 @@ TEST_CASE("an entry stored with a TTL that proves to have been lowered ends at o
   script.at(0, address("a.test.", 3600));
   for (uint32_t second = 4000; second < 4300; second += 60)
     script.at(second, address("a.test.", 30));
-  CHECK(script.play().outcome.counts.miss_causes == Causes{1, 5, 0, 0});
+  CHECK(script.play().outcome.stats.miss_causes == Causes{1, 5, 0, 0});
 }
 
 TEST_CASE("verification fails if an entry is not what was stored") {
   Script script;
   script.at(0, address("a.test.", 60)).at(1, address("a.test.", 59));
-  Planner planner({});
-  Simulation simulation({}, {});
   Verifier verifier;
-  simulation.observe_with(verifier);
-  planner.plan(script.demands().first(1), [&](const Plan& plan) {
-    verifier.watch(plan);
-    simulation.run(plan);
-  });
-  const cache::Cache& cache = simulation.nodes().front().cache();
+  Driver driver;
+  replay::Run& run = driver.simulate({}, {.verifier = &verifier});
+  run.feed(script.lookups().first(1));
+  const cache::Cache& cache = run.stores().front()->cache();
   cache.for_each([&](cache::Handle entry) {
     cache::KeyBuffer scratch;
     const Bytes key = cache.key(entry, scratch).bytes();
     const_cast<uint8_t*>(key.data())[key.size() + 1] ^= 1;  // the address's first byte
   });
-  CHECK_THROWS_WITH(
-      planner.plan(script.demands().last(1), [&](const Plan& plan) { simulation.run(plan); }),
-      ContainsSubstring("a.test. A"));
+  CHECK_THROWS_WITH(run.feed(script.lookups().last(1)), ContainsSubstring("a.test. A"));
+}
+
+TEST_CASE("the installed library has the hits of the generic model, under every policy") {
+  const cache::PolicyInfo& policy = GENERATE(from_range(cache::policies()));
+  CAPTURE(policy.name);
+  ResponseCache library({.max_entries = 12, .policy = std::string(policy.name)});
+  Script script;
+  SplitMix numbers(3);
+  uint64_t hits = 0;
+  for (uint32_t i = 0; i < 1500; ++i) {
+    const auto number = static_cast<uint32_t>(numbers.below(1 + numbers.below(30)));
+    MessageText response = address("n" + std::to_string(number) + ".test.", 3 + 4 * number);
+    if (number % 7 == 3) response = {.question = response.question, .rcode = 2};
+    if (numbers.below(5) == 0) response.flags += " cd";
+    const MessageText query{.question = response.question, .flags = response.flags.substr(3)};
+    script.at(i, response);
+    if (library.answer(encode(query), i).empty()) {
+      library.store(encode(response), i);
+    } else {
+      ++hits;
+    }
+  }
+  Driver driver;
+  replay::Run& run = driver.simulate({}, {.policy = policy.make, .capacity = {.limit = 12}});
+  run.feed(script.lookups());
+  const Outcome outcome = run.finish();
+  CHECK(outcome.stats.all.hits == hits);
+  CHECK(outcome.allocated_bytes == library.memory().allocated_bytes);
 }

@@ -1,5 +1,5 @@
 // The rules that what-if flags and resolver profiles change.
-#include "replay/resolver/model/router.h"
+#include "replay/resolver/capture/router.h"
 #include "support/catch.h"
 #include "support/script.h"
 
@@ -31,8 +31,8 @@ TEST_CASE("a TTL floor gains hits, some of them past the real TTL or changed") {
   script.at(40, address("a.test.", 10, "192.0.2.2")).at(60, address("a.test.", 10));
   const auto played = script.play({.ttl = {.min = 60}, .tracks_freshness = true});
   CHECK(played.trace == "mHHHm");
-  CHECK(played.outcome.counts.hits_past_ttl == 2);
-  CHECK(played.outcome.counts.hits_changed == 1);
+  CHECK(played.outcome.stats.hits_past_ttl == 2);
+  CHECK(played.outcome.stats.hits_changed == 1);
 }
 
 TEST_CASE("a prefetch is used only if it saves a miss") {
@@ -43,9 +43,9 @@ TEST_CASE("a prefetch is used only if it saves a miss") {
   script.at(187, address("a.test.", 13)).at(285, address("a.test.", 100));
   const auto played = script.play({.prefetch = {.share = 0.1}});
   CHECK(played.trace == "mHHHHm");
-  CHECK(played.outcome.counts.prefetches == 2);
-  CHECK(played.outcome.counts.unused_prefetches == 1);
-  CHECK(played.outcome.counts.upstream_fetches == 4);
+  CHECK(played.outcome.stats.prefetches == 2);
+  CHECK(played.outcome.stats.unused_prefetches == 1);
+  CHECK(played.outcome.stats.upstream_fetches == 4);
 }
 
 TEST_CASE("stale data answers within its window, and outlives a failure") {
@@ -58,8 +58,8 @@ TEST_CASE("stale data answers within its window, and outlives a failure") {
       .at(79, address("a.test.", 10));
   const auto played = script.play({.stale_window = 30});
   CHECK(played.trace == "mHHHm");
-  CHECK(played.outcome.counts.stale_hits == 2);
-  CHECK(played.outcome.counts.upstream_fetches == 4);
+  CHECK(played.outcome.stats.stale_hits == 2);
+  CHECK(played.outcome.stats.upstream_fetches == 4);
 }
 
 TEST_CASE("a sweep frees the room of expired entries") {
@@ -96,8 +96,8 @@ TEST_CASE("a truncated response and its retry cost one fetch at most") {
   for (const uint32_t second : {0, 30, 70})
     script.at(second, truncated).at(second, alias("a.test.", 60), formats::Transport::kStream);
   for (const Storage storage : {Storage::kMessages, Storage::kRrsets}) {
-    CHECK(script.play({.storage = storage}).outcome.counts.all.hits == 4);
-    const Counts stale = script.play({.storage = storage, .stale_window = 60}).outcome.counts;
+    CHECK(script.play({.storage = storage}).outcome.stats.all.hits == 4);
+    const Stats stale = script.play({.storage = storage, .stale_window = 60}).outcome.stats;
     CHECK(stale.stale_hits == 1);
     CHECK(stale.upstream_fetches == 2);
   }
@@ -116,8 +116,8 @@ TEST_CASE("the warm-up is left out of the counts and kept in the timeline") {
                           .at(9, address("a.test.", 51))
                           .at(10, address("a.test.", 50))
                           .play({.warmup = 10});
-  CHECK(played.outcome.counts.all.lookups == 1);
-  CHECK(played.outcome.counts.misses_by(MissCause::kFirstSeen) == 0);
+  CHECK(played.outcome.stats.all.lookups == 1);
+  CHECK(played.outcome.stats.misses_by(MissCause::kFirstSeen) == 0);
   CHECK(played.outcome.timeline.back().count.lookups == 3);
 }
 

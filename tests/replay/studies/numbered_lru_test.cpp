@@ -1,4 +1,4 @@
-#include "replay/studies/sizing/numbered_lru.h"
+#include "replay/resolver/store/numbered_lru.h"
 
 #include <fmt/format.h>
 
@@ -17,6 +17,7 @@ test::Script erratic_traffic() {
   SplitMix numbers(7);
   for (uint32_t i = 0; i < 6000; ++i) {
     const std::string name = fmt::format("n{}.test.", numbers.below(1 + numbers.below(90)));
+    const uint32_t second = i / 10;
     const uint32_t ttl = std::array{0, 3, 20, 20, 300, 300}[numbers.below(6)];
     test::MessageText response = test::address(name, ttl);
     auto transport = formats::Transport::kUdp;
@@ -30,36 +31,31 @@ test::Script erratic_traffic() {
                     .authority = {"test. 60 IN SOA a.test. b.test. 1 2 3 4 30"}};
         break;
       case 2:
-        response = {.question = response.question};
+        response = {.question = response.question, .rcode = static_cast<uint16_t>(i % 2 * 2)};
         break;
       case 3:
         response.flags += " tc";
         if (numbers.below(2) == 0) break;
-        script.at(i / 10, response);
+        script.at(second, response);
         response = test::address(name, ttl);
         transport = formats::Transport::kStream;
         break;
       default:
         break;
     }
-    script.at(i / 10, response, transport);
+    script.at(second, response, transport);
   }
   return script;
 }
 
 std::string text_of(const Outcome& outcome) {
-  const Counts& counts = outcome.counts;
+  const Stats& stats = outcome.stats;
   std::string text = fmt::format(
-      "{} of {}, negative {} of {}, {} fetches in {} s; {} and {} entries in {} B, {} evictions, "
-      "peak {}\n",
-      counts.all.hits, counts.all.lookups, counts.negative.hits, counts.negative.lookups,
-      counts.upstream_fetches, outcome.counted_seconds, outcome.entries, outcome.most_entries,
-      outcome.allocated_bytes, outcome.evictions, outcome.peak_used);
-  for (const auto& [type, count] : outcome.by_type)
-    text += fmt::format("type {}: {} of {}\n", type, count.hits, count.lookups);
-  for (const NodeOutcome& node : outcome.nodes)
-    text += fmt::format("node: {} hits, {} entries, {} B\n", node.count.hits, node.entries,
-                        node.allocated_bytes);
+      "{} of {}, {} fetches in {} s; {} and {} entries in {} B, {} evictions, "
+      "peak {}, {} failed\n",
+      stats.all.hits, stats.all.lookups, stats.upstream_fetches, outcome.counted_seconds,
+      outcome.entries, outcome.most_entries, outcome.allocated_bytes, outcome.evictions,
+      outcome.peak_used, stats.failed);
   for (const Moment& moment : outcome.timeline)
     text += fmt::format("at {}: {} hits, {} entries, {} B\n", moment.second, moment.count.hits,
                         moment.entries, moment.allocated_bytes);
@@ -68,16 +64,17 @@ std::string text_of(const Outcome& outcome) {
 
 }  // namespace
 
-TEST_CASE("an LRU sweep over numbered keys gives every figure that the cache itself does") {
+TEST_CASE("an LRU sweep over numbered keys gives the figures that the cache itself does") {
   static const test::Script script = erratic_traffic();
-  const Model model = GENERATE(Model{}, Model{.expiry = Expiry::kLastSecond, .warmup = 100},
+  const Model model = GENERATE(Model{}, Model{.sweep_interval = 7},
+                               Model{.expiry = Expiry::kLastSecond, .warmup = 100},
                                Model{.ttl = {.min = 10, .max = 60}, .min_ttl_rejects = true});
   const char* layout = GENERATE("packed", "baseline");
-  REQUIRE(NumberedLru::can_follow(model));
+  REQUIRE(NumberedLru::can_serve(model));
   Recording numbered(model, cache::layout_named(layout), 1, History::kDefaultLimit, true);
   Recording plain(model, cache::layout_named(layout), 1, History::kDefaultLimit, false);
   for (Recording* recording : {&numbered, &plain}) {
-    recording->add(script.demands());
+    recording->add(script.lookups());
     recording->close();
   }
   for (const uint64_t limit : {1, 2, 10, 11, 37, 80, 1000}) {

@@ -14,32 +14,27 @@ namespace {
 
 SizePoint run(const test::Script& script, std::string_view policy, cache::Capacity capacity) {
   Recording recording({}, cache::layout_named("packed"), 1, History::kDefaultLimit, false);
-  recording.add(script.demands());
+  recording.add(script.lookups());
   recording.close();
   return recording.run(policy, capacity).value();
 }
 
 }  // namespace
 
-TEST_CASE("steps come back from the temporary file as they went in") {
-  StepLog log(0);
-  std::vector<Step> steps(1000);
-  std::vector<StepNote> notes(1000);
-  uint32_t written = 0;
+TEST_CASE("bytes come back from the temporary file as they went in") {
+  BlockLog log(0);
+  std::string written;
   for (int round = 0; round < 200; ++round) {
-    for (size_t i = 0; i < steps.size(); ++i) steps[i].second = notes[i].zone_lifetime = written++;
-    log.append({steps, notes});
+    const std::string piece(round == 50 ? 3'000'000 : 30'000 + round, static_cast<char>(round));
+    log.append(as_bytes(piece));
+    written += piece;
   }
-  REQUIRE(log.block_count() > 2);
-  uint32_t read = 0;
+  REQUIRE(log.block_count() > 3);
+  std::string read;
   cache::Pages scratch;
-  for (size_t block = 0; block < log.block_count(); ++block) {
-    const Steps got = log.block(block, scratch);
-    for (size_t i = 0; i < got.steps.size(); ++i, ++read) {
-      if (got.steps[i].second != read || got.notes[i].zone_lifetime != read) FAIL("step " << read);
-    }
-  }
-  CHECK(read == written);
+  for (size_t block = 0; block < log.block_count(); ++block)
+    read += as_text(log.block(block, scratch));
+  CHECK((read == written));
 }
 
 TEST_CASE("belady gives up an entry that will have expired before one that is needed later") {
@@ -48,7 +43,7 @@ TEST_CASE("belady gives up an entry that will have expired before one that is ne
       .at(0, address("long.test.", 600))
       .at(1, address("once.test.", 600));
   script.at(10, address("short.test.", 5)).at(20, address("long.test.", 580));
-  CHECK(run(script, kBelady, {.limit = 2}).outcome.counts.all.hits == 1);
+  CHECK(run(script, kBelady, {.limit = 2}).outcome.stats.all.hits == 1);
 }
 
 TEST_CASE("the peak of live entries leaves out those that have expired") {

@@ -13,9 +13,9 @@ uint32_t remembered(History& history, uint32_t keys, HashOf hash_of) {
   for (uint32_t key = 1; key <= keys; ++key) history[hash_of(key)].note_stored(key);
   uint32_t count = 0;
   for (uint32_t key = 1; key <= keys; ++key) {
-    const KeyHistory& past = history[hash_of(key)];
-    count += past.cause_of_absence(key - 1) == MissCause::kEvicted &&
-             past.cause_of_absence(key) == MissCause::kExpired;
+    const KeyHistory& known = history[hash_of(key)];
+    count += known.cause_of_absence(key - 1) == MissCause::kEvicted &&
+             known.cause_of_absence(key) == MissCause::kExpired;
   }
   return count;
 }
@@ -59,28 +59,28 @@ TEST_CASE("a full history forgets, and stays within its limit") {
 }
 
 TEST_CASE("TTLs are recovered for each RRset") {
-  KeyHistory past{};
+  KeyHistory known{};
   SECTION("from a count-down") {
-    CHECK(past.recover_ttl(0, 120) == 120);
-    CHECK(past.recover_ttl(130, 300) == 300);
-    CHECK(past.recover_ttl(429, 1) == 300);
+    CHECK(known.recover_ttl(0, 120) == 120);
+    CHECK(known.recover_ttl(130, 300) == 300);
+    CHECK(known.recover_ttl(429, 1) == 300);
   }
   SECTION("a zone that lowers its TTL is followed from the first new copy") {
-    CHECK(past.recover_ttl(0, 3600) == 3600);
-    CHECK(past.recover_ttl(3590, 10) == 3600);
-    CHECK(past.recover_ttl(3601, 60) == 60);
-    CHECK(past.recover_ttl(3650, 11) == 60);
+    CHECK(known.recover_ttl(0, 3600) == 3600);
+    CHECK(known.recover_ttl(3590, 10) == 3600);
+    CHECK(known.recover_ttl(3601, 60) == 60);
+    CHECK(known.recover_ttl(3650, 11) == 60);
   }
   SECTION("a prefetched copy is no lowering") {
-    CHECK(past.recover_ttl(0, 300) == 300);
-    CHECK(past.recover_ttl(275, 25) == 300);
-    CHECK(past.recover_ttl(500, 75) == 300);
+    CHECK(known.recover_ttl(0, 300) == 300);
+    CHECK(known.recover_ttl(275, 25) == 300);
+    CHECK(known.recover_ttl(500, 75) == 300);
   }
   SECTION("nor are the copies of several servers") {
     for (uint32_t now = 0; now < 2000; ++now) {
       const uint32_t age = (now + now % 3 * 100) % 300;
-      if (past.recover_ttl(now, 300 - age) != 300) FAIL("second " << now);
+      if (known.recover_ttl(now, 300 - age) != 300) FAIL("second " << now);
     }
-    CHECK(past.recover_ttl(2000, 1) == 300);
+    CHECK(known.recover_ttl(2000, 1) == 300);
   }
 }

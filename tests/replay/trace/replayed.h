@@ -46,14 +46,13 @@ struct Replayed : replay::TrafficSummary {
 
 inline Replayed replay_inputs(const replay::TrafficOptions& options) {
   Replayed replayed;
-  replay::Traffic traffic(options);
-  for (replay::LookupBatch batch = traffic.next(); !batch.empty(); batch = traffic.next()) {
-    for (const replay::Lookup& lookup : batch) {
-      replayed.ids.push_back(lookup.event.message.id());
-      replayed.seconds.push_back(static_cast<int>(lookup.second));
-    }
-  }
-  static_cast<replay::TrafficSummary&>(replayed) = traffic.finish();
+  static_cast<replay::TrafficSummary&>(replayed) =
+      replay::read_lookups(options, {}, [&](replay::LookupBatch batch) {
+        for (const replay::Lookup& lookup : batch) {
+          replayed.ids.push_back(lookup.event.message.id());
+          replayed.seconds.push_back(static_cast<int>(lookup.second));
+        }
+      });
   return replayed;
 }
 

@@ -126,7 +126,7 @@ TEST_CASE("a router that answers the resolver about local names is still its cli
   CHECK(scene.replay().ids == Ids{1, 2, 3, 4});
 }
 
-TEST_CASE("captured queries alone are demand once their answers may be assumed") {
+TEST_CASE("captured queries alone are lookup once their answers may be assumed") {
   Scene scene;
   for (int id = 1; id <= 3; ++id) scene.ask(kClient, kServer, id);
   CHECK(scene.replay().lookups == 0);

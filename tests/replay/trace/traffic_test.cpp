@@ -192,13 +192,15 @@ TEST_CASE("traffic can be stopped, or abandoned, at any point") {
   std::atomic<bool> stop = false;
   const replay::TrafficOptions options{.inputs = {folder.write("long", long_file())},
                                        .stop = &stop};
-  { const replay::Traffic never_read(options); }
+  const auto give_up = [](replay::LookupBatch /*batch*/) { throw std::runtime_error("enough"); };
+  CHECK_THROWS_WITH(replay::read_lookups(options, {}, give_up), "enough");
 
-  replay::Traffic traffic(options);
-  uint64_t seen = traffic.next().size();
-  stop = true;
-  while (const size_t size = traffic.next().size()) seen += size;
-  const replay::TrafficSummary summary = traffic.finish();
+  uint64_t seen = 0;
+  const replay::TrafficSummary summary =
+      replay::read_lookups(options, {}, [&](replay::LookupBatch batch) {
+        seen += batch.size();
+        stop = true;
+      });
   CHECK(summary.partial);
   CHECK(summary.lookups == seen);
   CHECK(seen < kLongFileLookups);
@@ -208,15 +210,12 @@ TEST_CASE("traffic can be stopped, or abandoned, at any point") {
 TEST_CASE("a file that shrinks while it is read is a failure") {
   const InputFolder folder;
   const std::string path = folder.write("shrinking", long_file());
-  replay::Traffic traffic({.inputs = {path}});
-  traffic.next();
-  std::filesystem::resize_file(path, 100);
-  const auto read_on = [&] {
-    for (replay::LookupBatch batch = traffic.next(); !batch.empty(); batch = traffic.next()) {
-      for (const replay::Lookup& demand : batch) wire::to_text(demand.event.message.qname());
-    }
+  const auto shrink = [&](replay::LookupBatch batch) {
+    std::filesystem::resize_file(path, 100);
+    for (const replay::Lookup& lookup : batch) wire::to_text(lookup.event.message.qname());
   };
-  CHECK_THROWS_WITH(read_on(), ContainsSubstring("shrinking: the file shrank"));
+  CHECK_THROWS_WITH(replay::read_lookups({.inputs = {path}}, {}, shrink),
+                    ContainsSubstring("shrinking: the file shrank"));
 }
 
 }  // namespace

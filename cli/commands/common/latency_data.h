@@ -1,0 +1,26 @@
+// What clients waited, and where the fetch times came from, as report data.
+#pragma once
+
+#include "cli/report/report.h"
+#include "replay/resolver/model/model.h"
+#include "replay/resolver/model/stats.h"
+#include "replay/trace/lookup/traffic_summary.h"
+
+namespace dnscachesim::cli {
+
+Value latency_data(const replay::Latency& latency);
+
+/// The bands that hold any lookups, so that a fleet's percentiles can be made of saved results.
+Value waits_data(const replay::Waits& waits);
+/// Null gives none. Throws if `data` is anything else that `waits_data` did not make.
+replay::Waits read_waits(const Value& data);
+
+Value fetch_time_data(const replay::FetchTime& setting, const replay::TimingCounts& timing);
+/// Whether a report's fetches took any time, by its `fetch_time`.
+bool takes_time(const Value& data);
+Note fetch_time_note(const Value& data);
+
+/// Such as `a mean latency of 43 ms (p90 132 ms)`.
+std::string latency_text(const Value& latency);
+
+}  // namespace dnscachesim::cli

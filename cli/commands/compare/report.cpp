@@ -1,0 +1,236 @@
+#include "cli/commands/compare/report.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cmath>
+#include <stdexcept>
+
+#include "cli/base/text.h"
+
+namespace dnscachesim::cli {
+namespace {
+
+constexpr size_t kRowsOnFirstScreen = 16;
+/// What a reader looks for first, whether or not it moved.
+constexpr std::string_view kKeyMetrics[] = {"hit_rate",           "allocated_bytes",
+                                            "bytes_per_entry",    "recommendation.capacity",
+                                            "inserts_per_second", "lookup_ns"};
+
+/// In the order of `Verdict`.
+constexpr std::string_view kVerdictNames[] = {
+    "same",         "better",     "worse", "changed", "no_clear_difference", "too_few_samples",
+    "only_in_base", "only_in_new"};
+/// In the order of `Better`.
+constexpr std::string_view kBetterNames[] = {"neither", "lower", "higher"};
+
+struct Row {
+  Difference difference;
+  Verdict verdict = Verdict::kSame;
+  bool gated = false;
+  const Gate* breached = nullptr;
+
+  std::string name() const {
+    const std::string& subject = difference.subject;
+    return subject.empty() ? difference.label : subject + ": " + difference.label;
+  }
+  std::string verdict_name() const { return std::string(kVerdictNames[size_t(verdict)]); }
+  bool moved() const {
+    return verdict == Verdict::kBetter || verdict == Verdict::kWorse ||
+           verdict == Verdict::kChanged;
+  }
+  /// Lower claims a place on the first screen sooner. None stays off it.
+  std::optional<int> precedence() const {
+    if (breached != nullptr) return 0;
+    if (gated) return moved() ? 1 : 2;
+    if (difference.is_main && std::ranges::count(kKeyMetrics, difference.metric->key) != 0) {
+      return moved() ? 3 : 5;
+    }
+    if (!moved()) return std::nullopt;
+    return difference.is_main && verdict != Verdict::kChanged ? 4 : 6;
+  }
+};
+
+void apply_gate(const Gate& gate, std::vector<Row>& rows, Report& report) {
+  size_t checked = 0;
+  for (Row& row : rows) {
+    if (!gate.covers(row.difference) || row.verdict == Verdict::kOnlyInNew) continue;
+    if (row.verdict == Verdict::kOnlyInBase) {
+      report.warn({"gate_incomplete",
+                   fmt::format("the new result lacks some of the base's {} figures, so those went "
+                               "unchecked; run both with the same layouts, policies and capacities",
+                               gate.metric)});
+      continue;
+    }
+    if (row.verdict == Verdict::kTooFewSamples) {
+      report.warn(
+          {"too_few_samples", fmt::format("{} has too few samples to tell a change from "
+                                          "noise, so its limit alone decides; leave it room",
+                                          gate.metric)});
+    }
+    ++checked;
+    row.gated = true;
+    if (row.difference.is_worse_by_more_than(gate.limit)) row.breached = &gate;
+  }
+  if (checked == 0) {
+    throw std::runtime_error(fmt::format(
+        "--fail-above {}: the two results share no such figure; --format csv lists their paths",
+        gate.metric));
+  }
+}
+
+Value data_of(const Row& row) {
+  const Difference& difference = row.difference;
+  Value item;
+  item["metric"] = difference.path;
+  item["unit"] = unit_name(difference.metric->unit);
+  item["better"] = kBetterNames[size_t(difference.metric->better)];
+  item["exact"] = difference.metric->accuracy == Accuracy::kExact;
+  item["base"] = difference.base.value;
+  item["new"] = difference.latest.value;
+  item["change"] = difference.change();
+  item["verdict"] = row.verdict_name();
+  item["regression"] = row.breached != nullptr;
+  if (difference.metric->accuracy == Accuracy::kSampled) {
+    item["p_value"] = difference.p_value();
+    item["base_samples"] = difference.base.samples;
+    item["new_samples"] = difference.latest.samples;
+  }
+  return item;
+}
+
+std::string change_text(const Difference& difference) {
+  if (difference.change() == 0) return "0%";
+  if (std::isinf(difference.change())) return "from 0";
+  std::string text = show(difference.change(), Unit::kChange);
+  const auto& [before, after] = std::pair(difference.base.value, difference.latest.value);
+  if (difference.metric->unit != Unit::kShare || !before || !after) return text;
+  return fmt::format("{} ({})", text, show(*after - *before, Unit::kPoints));
+}
+
+std::string verdict_text(const Row& row) {
+  std::string text = in_words(row.verdict_name());
+  if (row.breached != nullptr) text = "FAILS " + show_brief(row.breached->limit, Unit::kShare);
+  if (const auto p = row.difference.p_value()) {
+    text += *p < 0.001 ? " (p<0.001)" : fmt::format(" (p={:.3f})", *p);
+  }
+  return text;
+}
+
+Table empty_table(std::string title) {
+  return {std::move(title),
+          {},
+          {"metric",
+           {"base", "", Unit::kCount},
+           {"new", "", Unit::kCount},
+           {"change", "Change", Unit::kChange},
+           "verdict"}};
+}
+
+void add_tables(const std::vector<Row>& rows, Report& report) {
+  std::vector<const Row*> leading;
+  for (const Row& row : rows) {
+    if (row.precedence()) leading.push_back(&row);
+  }
+  std::ranges::stable_sort(leading, {}, &Row::precedence);
+  leading.resize(std::min(leading.size(), kRowsOnFirstScreen));
+
+  Table first = empty_table("");
+  Table others = empty_table("Other metrics");
+  for (const Row& row : rows) {
+    const Difference& difference = row.difference;
+    Table& table = std::ranges::count(leading, &row) != 0 ? first : others;
+    table.rows.push_back({{row.name(), show(difference.base.value, difference.metric->unit),
+                           show(difference.latest.value, difference.metric->unit),
+                           change_text(difference), verdict_text(row)},
+                          row.breached != nullptr});
+  }
+  report.add(std::move(first));
+  if (!others.rows.empty()) {
+    report.add(
+        Note{fmt::format("{} more are in the other formats, and in the table with --details.",
+                         others.rows.size())},
+        Shown::kInBrief);
+  }
+  report.add(std::move(others), Shown::kInDetail);
+}
+
+std::string tally(const std::vector<Row>& rows) {
+  std::vector<std::string> parts;
+  for (const Verdict verdict : {Verdict::kWorse, Verdict::kBetter}) {
+    const auto count = std::ranges::count(rows, verdict, &Row::verdict);
+    if (count > 0) parts.push_back(fmt::format("{} {}", count, kVerdictNames[size_t(verdict)]));
+  }
+  if (parts.empty())
+    return fmt::format("None of {} metrics is clearly better or worse.", rows.size());
+  return fmt::format("{} metrics compared: {}.", rows.size(), joined(parts, ", "));
+}
+
+std::string headline(const std::vector<Row>& rows, bool has_gates) {
+  std::vector<const Row*> failed;
+  for (const Row& row : rows) {
+    if (row.breached != nullptr) failed.push_back(&row);
+  }
+  if (failed.empty()) return (has_gates ? "No regression: every limit holds. " : "") + tally(rows);
+  const Row& worst =
+      *std::ranges::max(failed, {}, [](const Row* row) { return row->difference.worsening(); });
+  return fmt::format("Regression: {} moved {}, past its limit of {}{}.", worst.difference.path,
+                     change_text(worst.difference), show_brief(worst.breached->limit, Unit::kShare),
+                     failed.size() > 1 ? fmt::format(" (the worst of {})", failed.size()) : "");
+}
+
+Value changed_settings(const Value& base, const Value& latest) {
+  Value changes = Value::object();
+  for (const Value* side : {&base, &latest}) {
+    for (const auto& [key, value] : side->at("settings").members()) {
+      const std::string path = "settings." + key;
+      if (base.at(path) == latest.at(path)) continue;
+      changes[key]["base"] = base.at(path);
+      changes[key]["new"] = latest.at(path);
+    }
+  }
+  return changes;
+}
+
+Note settings_note(const Value& changes) {
+  std::vector<std::string> parts;
+  for (const auto& [key, change] : changes.members()) {
+    const auto side = [unit = unit_of("settings." + key)](const Value& value) {
+      return value.is_null() ? "unset" : show(value, unit);
+    };
+    parts.push_back(fmt::format("{} from {} to {}", in_words(key), side(change.at("base")),
+                                side(change.at("new"))));
+  }
+  return {fmt::format("Settings that changed: {}.", joined(parts, "; "))};
+}
+
+}  // namespace
+
+bool report_comparison(const Value& base, const Value& latest, const std::vector<Gate>& gates,
+                       Report& report) {
+  std::vector<Row> rows;
+  for (const Difference& difference : find_differences(base, latest)) {
+    rows.push_back({difference, difference.verdict()});
+  }
+  for (const Gate& gate : gates) apply_gate(gate, rows, report);
+  const auto regressions = std::ranges::count_if(rows, [](const Row& row) { return row.breached; });
+
+  Value& comparison = report["comparison"];
+  comparison["command"] = base.at("command");
+  comparison["digest"] = base.at("input.digest");
+  comparison["base_version"] = base.at("version");
+  comparison["new_version"] = latest.at("version");
+  comparison["regressions"] = regressions;
+  const Value& changes = comparison["changed_settings"] = changed_settings(base, latest);
+  Value& items = report["metrics"] = Value::list();
+  for (const Row& row : rows) items.append(data_of(row));
+
+  report.add(Headline{headline(rows, !gates.empty())});
+  if (!changes.members().empty()) report.add(settings_note(changes));
+  add_tables(rows, report);
+  report.set_csv(Table(
+      "", items, {"metric", "unit", "base", "new", "change", "p_value", "verdict", "regression"}));
+  return regressions == 0;
+}
+
+}  // namespace dnscachesim::cli

@@ -1,0 +1,11 @@
+#pragma once
+
+#include "replay/resolver/model/answer.h"
+#include "replay/trace/lookup/lookup.h"
+
+namespace dnscachesim::replay {
+
+/// What size models need to know of a part of the lookup's answer, all of which is `whole`.
+EntryShape shape_of(const AnswerPart& part, const Lookup& lookup, const wire::Answer& whole);
+
+}  // namespace dnscachesim::replay

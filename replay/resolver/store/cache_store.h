@@ -1,0 +1,93 @@
+// A store is where a pool keeps its entries. This one is the real cache; `NumberedLru` has the same
+// members, and the same resolver runs on either.
+#pragma once
+
+#include "cache/cache.h"
+#include "replay/resolver/model/answer.h"
+#include "replay/resolver/model/query.h"
+#include "replay/resolver/store/sizes_layout.h"
+#include "replay/resolver/store/verifier.h"
+
+namespace dnscachesim::replay {
+
+class CacheStore {
+ public:
+  struct Spec {
+    const cache::LayoutInfo* layout = &cache::layout_named("packed");
+    /// Called for each pool of each node, in order.
+    cache::Cache::MakePolicy policy = cache::policy_named("lru").make;
+    cache::Capacity capacity;  ///< of each pool
+    /// Keep sizes in place of records; answers must have been sized in `layout`.
+    bool keeps_sizes_only = false;
+    Verifier* verifier = nullptr;  ///< for a store of records
+  };
+  /// Whether it serves only models that are `Model::is_simple`, for which checks can be left out.
+  static constexpr bool kIsForSimpleModels = false;
+
+  CacheStore(const Spec& spec, uint64_t seed);
+
+  void preload(cache::KeyHash key) const { cache_.preload_buckets({{{.hash = key}}}); }
+  /// A guess at the entry that `find` will be asked for next.
+  void expect(const cache::Probe& probe) { guess_ = probe; }
+  cache::Handle find(const cache::Key& key) const {
+    if (key.hash() == absent_) return cache::kNoHandle;
+    const cache::Handle entry = cache_.find(key, guess_);
+    if (entry == cache::kNoHandle) absent_ = key.hash();
+    return entry;
+  }
+  cache::EntryHeader& header(cache::Handle entry) const { return cache_.header(entry); }
+  void touch(cache::Handle entry, cache::KeyHash hash) { cache_.touch(entry, hash); }
+  /// The entry answers `query`, or is a link of its chain.
+  void serve(cache::Handle entry, const cache::Key& key, const Query& query) {
+    header(entry).was_reused = true;
+    if (verifier_ != nullptr) verifier_->check(cache_, entry, key, query);
+  }
+
+  /// False if it was not kept.
+  bool put(const AnswerPart& part, const cache::Admission& admission, cache::Handle existing) {
+    absent_.reset();
+    if (sizes_layout_ != nullptr)
+      return cache_.store_staged(part.key.hash(), stage_size(part), admission, existing);
+    const bool was_kept = cache_.store(part.key, part.contents, admission, existing);
+    if (was_kept && verifier_ != nullptr) verifier_->expect(cache_, part);
+    return was_kept;
+  }
+  void remove(cache::Handle entry) { cache_.remove(entry); }
+  void remove_expired(uint32_t second) { cache_.remove_expired(second); }
+  void on_departure(std::function<void(cache::KeyHash)> listener) {
+    cache_.on_departure(std::move(listener));
+  }
+
+  bool is_full() const { return cache_.used() >= limit_; }
+  uint64_t size() const { return cache_.size(); }
+  uint64_t allocated_bytes() const { return cache_.allocated_bytes(); }
+  /// Those turned away count too.
+  uint64_t evictions() const { return cache_.evictions() + cache_.refusals(); }
+
+  const cache::Cache& cache() const { return cache_; }
+  /// What a real entry of this size takes up. Needs a store of sizes.
+  uint32_t allocated_bytes_for(cache::EntrySize size) const {
+    return allocated_for_block(cache_.block_size(size.body, real_alignment_)) + size.outside;
+  }
+
+ private:
+  static uint32_t allocated_for_block(size_t size) {
+    return cache::Arena::size_of(
+        cache::Arena::class_for(std::min(size, cache::Arena::max_block_size())));
+  }
+
+  cache::EntrySize stage_size(const AnswerPart& part);
+
+  cache::Cache cache_;
+  cache::Probe guess_;
+  // A miss looks for its key again when the answer comes.
+  mutable std::optional<cache::KeyHash> absent_;
+  Verifier* verifier_;
+  SizesLayout* sizes_layout_ = nullptr;  // the cache's own layout, if it keeps sizes only
+  size_t real_alignment_ = 0;
+  uint64_t limit_;
+};
+
+using CacheSpec = CacheStore::Spec;
+
+}  // namespace dnscachesim::replay

@@ -1,0 +1,72 @@
+// Reads the input once, and feeds any number of simulations.
+#pragma once
+
+#include <deque>
+
+#include "replay/resolver/capture/query_feed.h"
+#include "replay/resolver/simulation.h"
+#include "replay/studies/driver/miss_log.h"
+#include "replay/trace/history/ttl_recovery.h"
+#include "replay/trace/traffic.h"
+
+namespace dnscachesim::replay {
+
+/// A simulation that is fed straight from the input.
+class Run {
+ public:
+  /// With `causes`, its misses get theirs.
+  Run(const Model& model, const CacheSpec& spec, MissCauses* causes);
+
+  void feed(LookupBatch lookups);
+  /// Call it once, after the last lookup.
+  Outcome finish();
+
+  const LifetimeHistogram& lifetimes() const { return feed_.lifetimes(); }
+  const std::vector<const CacheStore*>& stores() const { return simulation_.stores(); }
+  /// Of all its caches, which must hold records.
+  cache::MemoryUsage memory() const;
+
+ private:
+  Verifier* verifier_;
+  std::optional<MissLog> misses_;
+  QueryFeed feed_;
+  Simulation<CacheStore> simulation_;
+};
+
+class Driver {
+ public:
+  using Consumer = std::function<void(LookupBatch)>;
+
+  explicit Driver(uint64_t history_limit = History::kDefaultLimit) : ttls_(history_limit) {}
+
+  /// These three may also be called by a consumer, and what they add gets the batch at hand.
+  void add(const Model& model, Consumer consume);
+  Run& simulate(const Model& model, const CacheSpec& spec) { return add_run(model, spec, nullptr); }
+  /// Only one run can have its misses explained, since that shares the history with TTL recovery.
+  Run& simulate_with_causes(const Model& model, const CacheSpec& spec) {
+    return add_run(model, spec, &ttls_.miss_causes());
+  }
+
+  /// For consumers that recover the TTLs of a few lookups themselves.
+  void leave_ttls_as_seen() { recovers_ttls_ = false; }
+
+  /// Throws if there are no lookups.
+  TrafficSummary read(TrafficOptions options, const ProgressListener& progress);
+  /// In place of `read`, for lookups that come from no input.
+  void feed(std::span<Lookup> lookups);
+
+  const History& history() const { return ttls_.history(); }
+
+ private:
+  Run& add_run(const Model& model, const CacheSpec& spec, MissCauses* causes);
+  void pass_on(LookupBatch lookups);
+
+  TtlRecovery ttls_;
+  AnswerSummaries summaries_;  // of the lookups that were fed
+  bool recovers_ttls_ = true;
+  QueryUse query_use_ = QueryUse::kNone;
+  std::deque<Run> runs_;
+  std::deque<Consumer> consumers_;
+};
+
+}  // namespace dnscachesim::replay

@@ -1,0 +1,54 @@
+#include "replay/studies/fleet/site_result.h"
+
+#include <fmt/format.h>
+
+#include <cmath>
+
+namespace dnscachesim::replay {
+namespace {
+
+bool is_layout(std::string_view name) {
+  return std::ranges::count(cache::layouts(), name, &cache::LayoutInfo::name) > 0;
+}
+
+SideMemory side_from(SiteResult& saved, const Footprint& wanted, StandardMixCosts& mix) {
+  const auto entries = static_cast<double>(saved.service.entries);
+  if (wanted.layout == nullptr) return {wanted.name, "stated", wanted.per_entry.times(entries)};
+  for (const SideMemory* side : {&saved.to, &saved.from}) {
+    if (side->name == wanted.name) return *side;
+  }
+  const SideMemory& known = is_layout(saved.to.name) ? saved.to : saved.from;
+  double bytes = mix.per_entry(*wanted.layout).allocated * entries;
+  if (is_layout(known.name) && entries > 0)
+    bytes *=
+        known.bytes.allocated / entries / mix.per_entry(cache::layout_named(known.name)).allocated;
+  saved.warnings.push_back(
+      {"layout_estimated",
+       fmt::format("its saved result has no figure for {0}, which is estimated by way of the "
+                   "standard mix; to measure it, give the capture, or replay with --against {0}",
+                   wanted.name)});
+  return {wanted.name, "estimated", {std::round(bytes)}};
+}
+
+bool is_same(const SideMemory& a, const SideMemory& b) {
+  return a.name == b.name && std::round(a.bytes.allocated) == std::round(b.bytes.allocated);
+}
+
+}  // namespace
+
+const Memory& StandardMixCosts::per_entry(const cache::LayoutInfo& layout) {
+  if (!measured_.contains(&layout)) measured_[&layout] = measure_on_standard_mix(layout, policy_);
+  return measured_[&layout];
+}
+
+SiteResult with_sides(SiteResult saved, const Footprint& from, const Footprint& to,
+                      StandardMixCosts& mix) {
+  SideMemory new_from = side_from(saved, from, mix);
+  SideMemory new_to = side_from(saved, to, mix);
+  if (!is_same(new_from, saved.from) || !is_same(new_to, saved.to)) saved.grown.reset();
+  saved.from = std::move(new_from);
+  saved.to = std::move(new_to);
+  return saved;
+}
+
+}  // namespace dnscachesim::replay
