@@ -59,8 +59,8 @@ Bytes Cache::respond(Handle entry, KeyHash hash, const Query& query, uint32_t no
                                           : replace(existing, hash, size_class, charge, admission);
   if (capacity_.is_unlimited()) peak_used_ = std::max(peak_used_, used());
   if (entries_.arena_.is_fragmented()) defragment();
-  assert(size() == 0 || used() <= capacity_.limit);
-  assert(size() <= index_.capacity());
+  assert(this->size() == 0 || used() <= capacity_.limit);
+  assert(this->size() <= index_.capacity());
   return kept;
 }
 

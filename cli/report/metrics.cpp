@@ -69,6 +69,7 @@ constexpr Metric kMetrics[] = {
     {"misses", "Misses", kCount, kLower},
     {"hit_rate", "Hit rate", kShare, kHigher},
     {"joined", "Joined a fetch", kCount},
+    {"rebuilt", "Rebuilt from RRsets", kCount},
     {"failed", "Failed", kCount, kLower},
     {"miss_causes", "Misses by cause", kCount, kLower},
     {"upstream_fetches", "Upstream fetches", kCount, kLower},

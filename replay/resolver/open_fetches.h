@@ -18,6 +18,8 @@ struct Fetch {
   Miss miss;
   Micros ready{};
   bool is_failure = false;
+
+  cache::KeyHash link() const { return keys[1]; }
 };
 
 class OpenFetches {

@@ -118,8 +118,9 @@ class Pool {
   /// An entry that would outlive the part's new TTL was stored by a guess that has proved wrong.
   void end_if_outliving(const AnswerPart& part, uint32_t now) {
     const cache::Handle entry = store_.find(part.key);
-    if (entry != cache::kNoHandle && expiry_of({entry}) > now + part.lifetime + 1)
-      store_.header(entry).expiry = now;
+    if (entry == cache::kNoHandle || expiry_of({entry}) <= now + part.lifetime + 1) return;
+    store_.header(entry).expiry = now;
+    if (site_.observer != nullptr) site_.observer->cut_short(node_, part.key.hash(), now);
   }
 
   /// Of the entry under `key`, if it is an alias by itself. Lasts until the pool is next changed.

@@ -50,12 +50,13 @@ class Resolver {
     reply.served = {};
     if (cache_.can_rebuild(query)) {
       reply.source = Source::kRebuilt;
+      ++site_.stats.rebuilt;
       rebuild(query);
     } else if (const Fetch* fetch = open_fetch_for(query, link)) {
       reply.source = Source::kJoinedFetch;
       reply.is_failure = fetch->is_failure;
       reply.ready = fetch->ready;
-      report_joining(query, *fetch);
+      report_joining(query, link, *fetch);
     } else {
       const Reply fetched = upstream_.fetch(query, link);
       reply.source = Source::kFetch;
@@ -120,14 +121,16 @@ class Resolver {
 
   Miss miss_of(const Query& query, Answer answer) {
     if (site_.observer == nullptr) return {};
-    const AnswerPart& part = cache_.first_lacking(answer, query.asked.second);
-    return {part.key.hash(), query.asked.second, query.observed.has_lower_ttl,
-            part.lifetime == 0 && !part.is_truncated};
+    const AnswerPart* part = cache_.first_lacking(answer, query.asked.second);
+    const cache::Key& key = part != nullptr ? part->key : cache_.link_to_fetch(query);
+    return {key.hash(), query.asked.second, query.observed.has_lower_ttl,
+            part != nullptr && part->lifetime == 0 && !part->is_truncated};
   }
 
-  // It has the cause of the miss that it joins.
-  void report_joining(const Query& query, const Fetch& fetch) const {
-    Miss miss = fetch.miss;
+  // It has the cause of the miss that it joins, unless it lacks another link than that one did.
+  void report_joining(const Query& query, const cache::Key& link, const Fetch& fetch) {
+    if (site_.observer == nullptr) return;
+    Miss miss = link.hash() == fetch.link() ? fetch.miss : miss_of(query, upstream_.recall(query));
     if (fetch.asked_as != Freshness::kGone) miss.second = query.asked.second;
     report(query, miss);
   }

@@ -44,13 +44,14 @@ class ResolverCache {
     for (const AnswerPart& part : answer.parts) store(part, part.lifetime, arrival);
   }
 
-  /// The first part that the cache lacked, of an answer that has not been stored yet.
-  const AnswerPart& first_lacking(Answer answer, uint32_t now) {
-    if (!is_stored_as(Storage::kRrsets) || answer.parts.size() == 1) return answer.first_needed();
+  /// The first part that the cache lacked, of an answer that has not been stored yet. There may
+  /// be none, if a cached alias has moved since and led elsewhere.
+  const AnswerPart* first_lacking(Answer answer, uint32_t now) {
+    if (!is_stored_as(Storage::kRrsets) || answer.parts.size() == 1) return &answer.first_needed();
     const auto lacking = std::ranges::find_if(answer.parts, [&](const AnswerPart& part) {
       return part.role == Role::kNeeded && pool_.find(part.key, now).freshness == Freshness::kGone;
     });
-    return lacking != answer.parts.end() ? *lacking : answer.first_needed();
+    return lacking != answer.parts.end() ? &*lacking : nullptr;
   }
 
   Pool<Store>& pool_for(const AnswerPart& part) {

@@ -205,10 +205,10 @@ class Diagnosis {
     }
     if (clock.late() * 100 > summary_.lookups) {
       warn("time_runs_backwards",
-           fmt::format("{} over a minute behind the clock, which waits for them, so too little "
-                       "expires; give joined "
-                       "captures as separate files, or sort them with reordercap",
-                       counted(clock.late(), "lookup is", "lookups are")));
+           fmt::format("{} over {} s behind the clock, which waits for them, so too little "
+                       "expires; give joined captures as separate files, or sort them with "
+                       "reordercap",
+                       counted(clock.late(), "lookup is", "lookups are"), clock.slack().count()));
     }
     if (log_.wild_times > 0) {
       warn("wild_timestamps", fmt::format("the messages around contradict {}, so their time is "

@@ -40,7 +40,10 @@ LookupFilter::LookupFilter(const TrafficOptions& options, LearnedAnswers learned
     : options_(options),
       ttls_(ttls),
       sides_(options.servers),
-      completion_(std::move(learned), options.assumed_ttl.value_or(kDefaultAssumedTtl)) {}
+      completion_(std::move(learned), options.assumed_ttl.value_or(kDefaultAssumedTtl)) {
+  // No fetch ends while the clock stands still, so a much smaller step back matters.
+  if (options.query_use == QueryUse::kTimed) evidence_.clock = Clock(kClientPatience);
+}
 
 void LookupFilter::survey(std::span<const Event* const> events) {
   sides_.survey(events);

@@ -1,10 +1,12 @@
 """--fetch-time auto: the times in captures and logs, and what reports say of them."""
 
 import csv
+import itertools
 import json
 import unittest
 from dataclasses import replace
 
+from reference.rules import PROFILES
 from reference.traffic import A, Link, Lookup, field, framed, message, random_lookups, write_dnstap
 from support.program import TESTDATA, ProgramTest, codes
 
@@ -61,6 +63,47 @@ class FetchTimeTest(ProgramTest):
                               lookup(8000, "c.one.com", 0.1)], *AUTO)
         self.assertEqual(report["cache"]["failed"], 1)
         self.assertAlmostEqual(report["latency"]["mean"], 0.02)
+
+    def test_a_late_answer_fails_its_lookups_and_arrives_when_it_did(self):
+        for seconds in 6, 10, 16, 40:
+            end = 1000 * seconds
+            late = [lookup(start, "a.test", end - start + start / 1e6) for start in (1, 500)]
+            hits = [lookup(end + 200 * number, "a.test", 0.1) for number in range(1, 9)]
+            cache = self.replay(late + hits, *AUTO)["cache"]
+            self.assertEqual((cache["failed"], cache["joined"], cache["hits"]), (2, 1, 8), seconds)
+
+    def test_the_headline_says_that_failures_are_left_out(self):
+        self.assertIn("failed lookups left out",
+                      self.output("replay", WORLD, "--limit", 100, "--fetch-time", "6s"))
+
+    def test_a_slow_hit_times_no_miss(self):
+        for ttl, next_miss in (3590, 100), (3600, 2):  # the same copy, and one fetched anew
+            start = [lookup(0, "a.one.com", 100), lookup(10_000, "a.one.com", 2, ttl)]
+            report = self.replay([*start, lookup(11_000, "b.one.com", 0.1)], *AUTO)
+            self.assertEqual(waited(report), 100 + next_miss)
+
+    def test_a_short_step_back_draws_a_warning_when_fetches_take_time(self):
+        pieces = [write_dnstap(self.folder / "piece.dnstap",
+                               [lookup(start + 100 * n, f"n{n}.test", 20) for n in range(200)]
+                               ).read_bytes() for start in (20_000, 0)]
+        (self.folder / "in.dnstap").write_bytes(b"".join(pieces))
+        self.assertIn("time_runs_backwards", codes(self.report("replay", "in.dnstap", *AUTO)))
+        self.assertNotIn("time_runs_backwards", codes(self.report("replay", "in.dnstap")))
+
+    def test_every_miss_is_accounted_for_and_none_is_evicted_from_an_unlimited_cache(self):
+        lowered = random_lookups(5, per_phase=300)
+        lowered[701:] = [
+            replace(each, answer=tuple(replace(link, ttl=link.ttl // 10) for link in each.answer))
+            for each in lowered[701:]]
+        sources = [write_dnstap(self.folder / "steady.dnstap", random_lookups(3, per_phase=300)),
+                   write_dnstap(self.folder / "lowered.dnstap", lowered)]
+        for source, name, time in itertools.product(sources, PROFILES, ("0", "400ms")):
+            with self.subTest(source=source.name, name=name, time=time):
+                cache = self.report("replay", source, "--fetch-time", time, "--prefetch", "0%",
+                                    *["--resolver", name] * bool(name))["cache"]
+                self.assertEqual(cache["miss_causes"]["evicted"], 0)
+                self.assertEqual(cache["misses"], cache["upstream_fetches"] + cache["joined"]
+                                 + cache.get("rebuilt", 0))
 
     def test_a_dnstap_response_may_state_its_querys_time(self):
         fields = field(1, 6) + field(8, 1_700_000_000) + field(12, 1_700_000_002) + field(
@@ -134,6 +177,19 @@ class FetchTimeTest(ProgramTest):
             for key, seconds in {"mean": 0.028, "p50": 0.01, "p90": 0.1}.items():
                 self.assertAlmostEqual(report["latency"][key], seconds, msg=f"{far} {key}")
             self.assertAlmostEqual(report["sites"][1]["measured"]["latency"]["mean"], 0.1)
+
+    def test_a_fleets_latency_leaves_out_sites_with_no_times(self):
+        write_dnstap(self.folder / "timed.dnstap",
+                     [lookup(number, f"n{number}.test", 10) for number in range(100)])
+        self.output("generate", "-o", "untimed.pcap", "--responses", "2k", "--no-queries")
+        (self.folder / "sites.csv").write_text(
+            "site,instances,capacity,input\na,1,1000,timed.dnstap\nb,9,1000,untimed.pcap\n"
+            f"c,9,,{TESTDATA / 'fleet/amsterdam.json'}\n")
+        report = self.report("fleet", "sites.csv", *AUTO)
+        self.assertAlmostEqual(report["latency"]["mean"], 0.01)
+        self.assertEqual([site["measured"]["latency"] for site in report["sites"][1:]], [None] * 2)
+        words = self.output("fleet", "sites.csv", *AUTO).split()
+        self.assertIn("leaves out 2 sites", " ".join(words))
 
     def test_durations_take_milliseconds(self):
         settings = self.replay([lookup(0, "a.test", 1)], "--fetch-time", "1s500ms",

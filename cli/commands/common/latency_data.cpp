@@ -87,12 +87,15 @@ Note fetch_time_note(const Value& data) {
   if (source == "instant") return {"Latency is 0, since fetches take no time (see --fetch-time)."};
   return {
       "The input has no times between queries and responses, so fetches take no time: latency is "
-      "0, and the hit rate may be some points too high. Capture queries too, or set --fetch-time."};
+      "0, and the hit rate may be some points too high. Record both, to a fraction of a "
+      "millisecond, or set --fetch-time."};
 }
 
-std::string latency_text(const Value& latency) {
-  return fmt::format("a mean latency of {} (p90 {})", show(latency.at("mean"), Unit::kSeconds),
-                     show(latency.at("p90"), Unit::kSeconds));
+std::string latency_text(const Value& latency, const Value& failed) {
+  const bool has_failures = failed.is_number() && failed.number() > 0;
+  return fmt::format("a mean latency of {} (p90 {}{})", show(latency.at("mean"), Unit::kSeconds),
+                     show(latency.at("p90"), Unit::kSeconds),
+                     has_failures ? "; " + counted(failed, "failed lookup") + " left out" : "");
 }
 
 }  // namespace dnscachesim::cli

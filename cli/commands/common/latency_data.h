@@ -20,7 +20,7 @@ Value fetch_time_data(const replay::FetchTime& setting, const replay::TimingCoun
 bool takes_time(const Value& data);
 Note fetch_time_note(const Value& data);
 
-/// Such as `a mean latency of 43 ms (p90 132 ms)`.
-std::string latency_text(const Value& latency);
+/// Such as `a mean latency of 43 ms (p90 132 ms)`. It names the `failed` lookups, if any.
+std::string latency_text(const Value& latency, const Value& failed = {});
 
 }  // namespace dnscachesim::cli

@@ -12,6 +12,7 @@ void put_stats(Value& into, const replay::Outcome& outcome, const replay::Model&
   into["misses"] = stats.all.misses();
   into["hit_rate"] = stats.all.rate();
   into["joined"] = stats.joined;
+  if (model.storage == replay::Storage::kMessagesOverRrsets) into["rebuilt"] = stats.rebuilt;
   into["failed"] = stats.failed;
   into["upstream_fetches"] = stats.upstream_fetches;
   into["upstream_fetches_per_second"] = outcome.fetches_per_second();

@@ -122,11 +122,15 @@ void warn_by_kind(Report& report, const std::vector<Site>& sites) {
 
 void put_site(Value& data, const SiteResult& result, const replay::ProjectedSite& projected,
               const FleetTerms& terms) {
-  Value& measured = data["measured"] = service_data(result.service);
+  const auto service = [&](const replay::Service& figures) {
+    Value item = service_data(figures);
+    if (!result.is_timed) item["latency"] = Value();
+    return item;
+  };
+  Value& measured = data["measured"] = service(result.service);
   measured["from"] = side_data(result.from);
   measured["to"] = side_data(result.to);
-  measured["lacks_fetch_times"] = result.lacks_fetch_times;
-  if (result.grown) measured["grown_cache"] = service_data(result.grown->service);
+  if (result.grown) measured["grown_cache"] = service(result.grown->service);
 
   const Projection& projection = projected.projection;
   put_projection(data["projected"], projection, terms);

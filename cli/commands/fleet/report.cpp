@@ -109,27 +109,23 @@ bool has_latency(const Value& data) {
   return data.at("latency.mean").number() > 0;
 }
 
-void add_latency(Report& report) {
-  const Value& data = report.data();
-  const auto untimed =
-      std::ranges::count_if(data.at("sites").members(), [](const Value::Member& site) {
-        return site.value.at("measured.lacks_fetch_times").is_true();
-      });
+std::string latency_sentences(const Value& data) {
   const Value& setting = data.at("settings.fetch_time");
-  std::string text = "Latency is 0, since fetches take no time (see --fetch-time).";
-  if (has_latency(data)) {
-    text = fmt::format("Clients across the fleet have {}, projected with {}.",
-                       latency_text(data.at("latency")),
-                       setting.is_text() ? "the fetch times of each site's input"
-                       : setting.is_number() && setting.number() > 0
-                           ? "fetches of " + show(setting, Unit::kSeconds)
-                           : "the fetch times of saved results");
+  if (!has_latency(data)) {
+    return setting.is_text()
+               ? "Latency is 0, since no site has times between queries and responses."
+               : "Latency is 0, since fetches take no time (see --fetch-time).";
   }
-  if (untimed > 0) {
-    text += fmt::format(" At {}, the input has no times between queries and responses.",
-                        counted(static_cast<uint64_t>(untimed), "site"));
-  }
-  report.add(Note{text});
+  const uint64_t untimed =
+      std::ranges::count_if(data.at("sites").members(), [](const Value::Member& site) {
+        return !site.value.at("measured").is_null() && site.value.at("measured.latency").is_null();
+      });
+  return fmt::format(
+      "Clients across the fleet have {}, projected with {}.{}", latency_text(data.at("latency")),
+      setting.is_text()      ? "the fetch times of each site's input"
+      : setting.number() > 0 ? "fetches of " + show(setting, Unit::kSeconds)
+                             : "the fetch times of saved results",
+      untimed > 0 ? " That leaves out " + counted(untimed, "site") + " with no fetch times." : "");
 }
 
 void add_measurements(Report& report) {
@@ -304,7 +300,7 @@ void present_fleet(Report& report) {
   add_saving(report);
   add_memory_chart(report);
   add_measurements(report);
-  add_latency(report);
+  report.add(Note{latency_sentences(data)});
   add_sites(report);
   add_percentiles(report);
   add_reinvestment(report);

@@ -170,7 +170,7 @@ SiteResult read_site_result(const Value& data, const std::string& path) try {
   if (!data.at("settings.capacity").is_null())
     result.capacity = std::min(result.capacity, count_at(data, "settings.capacity", 1));
   (is_site ? read_site_keys : read_replay_keys)(data, result);
-  result.lacks_fetch_times = data.at("fetch_time.source") == Value("none_in_input");
+  result.is_timed = takes_time(data);
   for (const auto& [none, warning] : data.at("warnings").members())
     result.warnings.push_back({text_at(warning, "code"), text_at(warning, "message")});
   return result;

@@ -16,9 +16,8 @@ constexpr double kFloodShare = 0.1;  // a domain with this share of the cache un
 
 std::string outcome_text(const Value& data) {
   const Value& each = data.at("memory.bytes_per_entry");
-  return fmt::format("Hit rate {} over {}{}; {}{}.", show(data.at("cache.hit_rate"), Unit::kShare),
+  return fmt::format("Hit rate {} over {}; {}{}.", show(data.at("cache.hit_rate"), Unit::kShare),
                      counted(data.at("cache.lookups"), "lookup"),
-                     takes_time(data) ? ", with " + latency_text(data.at("latency")) : "",
                      entries_text(data.at("memory.entries")),
                      each.is_null() ? "" : " at " + show(each, Unit::kEntryBytes) + " each");
 }
@@ -43,6 +42,9 @@ std::string savings_text(const Value& data) {
 void add_headlines(Report& report) {
   const Value& data = report.data();
   report.add(Headline{outcome_text(data)});
+  if (takes_time(data))
+    report.add(Headline{fmt::format("Clients have {}.",
+                                    latency_text(data.at("latency"), data.at("cache.failed")))});
   if (!data.at("savings.share").is_null()) {
     report.add(Headline{savings_text(data)});
   } else if (const Value& bytes = data.at("projection.fleet_allocated_bytes"); !bytes.is_null()) {
@@ -54,6 +56,7 @@ Facts cache_facts(const Value& data) {
   const Value& cache = data.at("cache");
   Facts facts("Cache", cache, {"lookups", "hits", "fresh_hits", "stale_hits", "misses"});
   if (takes_time(data)) facts.add(cache, "joined");
+  facts.add(cache, "rebuilt");
   if (cache.at("failed").count() > 0) facts.add(cache, "failed");
   for (const char* key : {"upstream_fetches", "prefetches", "unused_prefetches", "logged_hit_rate",
                           "verified_responses"})

@@ -71,7 +71,8 @@ std::string recommendation_text(const Value& data) {
       "{}Use {} with {}: a hit rate of {}{}, and the smallest cache {}.",
       is_out_of_reach ? show_brief(target.number(), Unit::kShare) + " is out of reach. " : "", size,
       name_of(advice), show(advice.at("hit_rate"), Unit::kShare),
-      takes_time(data) ? " with " + latency_text(advice.at("latency")) : "", goal);
+      takes_time(data) ? " with " + latency_text(advice.at("latency"), advice.at("failed")) : "",
+      goal);
 }
 
 // Those of `fields` that some item has, less latencies that are all 0 because nothing takes time.

@@ -31,6 +31,8 @@ class Observer {
   virtual void offered(uint32_t node, const Offer& offer) = 0;
   /// An answer came that may not be stored. `keeps_entry`: an earlier one has not been removed.
   virtual void declined(uint32_t node, cache::KeyHash key, uint32_t now, bool keeps_entry) = 0;
+  /// An entry expires now, and not when it was offered to, because its zone has lowered the TTL.
+  virtual void cut_short(uint32_t node, cache::KeyHash key, uint32_t now) = 0;
 };
 
 /// Tells one node's key from the same key at another. The first node changes nothing.

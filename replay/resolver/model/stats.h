@@ -62,6 +62,7 @@ struct Stats {
   HitCount negative;              ///< by the captured answer
   MissCounts miss_causes{};       ///< for the caller to fill in; see `MissCauses`
   uint64_t joined = 0;            ///< among the misses
+  uint64_t rebuilt = 0;           ///< among the misses; see `Reply::Source`
   uint64_t failed = 0;            ///< hits too
   uint64_t stale_hits = 0;        ///< among the hits
   uint64_t upstream_fetches = 0;  ///< for misses, prefetches and stale hits

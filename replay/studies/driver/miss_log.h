@@ -21,6 +21,9 @@ class MissLog final : public Observer {
   void declined(uint32_t node, cache::KeyHash key, uint32_t now, bool keeps_entry) override {
     add(keeps_entry ? Kind::kNotStoredYet : Kind::kNotStored, node, key, now);
   }
+  void cut_short(uint32_t node, cache::KeyHash key, uint32_t now) override {
+    add(Kind::kStored, node, key, now);
+  }
 
   /// Hands over what it has heard so far.
   void post() { causes_.post(events_); }

@@ -23,7 +23,7 @@ struct SiteResult {
   SideMemory from;
   SideMemory to;
   std::optional<GrownCache> grown;
-  bool lacks_fetch_times = false;  ///< they were to be learned, and its input had none
+  bool is_timed = false;  ///< its fetches took time, without which it has no latency
   std::vector<Warning> warnings;
 
   Holding holding() const {

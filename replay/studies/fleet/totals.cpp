@@ -13,14 +13,16 @@ ProjectedSite FleetTotals::add(const SiteResult& site, Deployment deployment) {
   assumptions.add(site.holding(), deployment);
   ProjectedSite projected{sites.emplace_back(project(site.holding(), deployment))};
   total += projected.projection;
-  waits.add(site.service, deployment.instances);
+  if (site.is_timed) waits.add(site.service, deployment.instances);
   if (!site.grown) return projected;
 
   const Reinvestment& gain = projected.reinvestment.emplace(
       reinvest(site.holding(), site.service, site.grown->service, deployment.instances));
   reinvestment += gain;
-  waits_before_growing.add(site.service, deployment.instances);
-  waits_when_grown.add(site.grown->service, deployment.instances);
+  if (site.is_timed) {
+    waits_before_growing.add(site.service, deployment.instances);
+    waits_when_grown.add(site.grown->service, deployment.instances);
+  }
   ++sites_reinvested;
   if (!site.grown->why_too_short.empty()) {
     ++sites_too_short;

@@ -61,6 +61,9 @@ class SweepObserver final : public Observer {
   void declined(uint32_t node, cache::KeyHash key, uint32_t now, bool keeps_entry) override {
     if (unlimited) unlimited->misses.declined(node, key, now, keeps_entry);
   }
+  void cut_short(uint32_t node, cache::KeyHash key, uint32_t now) override {
+    if (unlimited) unlimited->misses.cut_short(node, key, now);
+  }
 
   Sampler::MissesByGroup misses_by_group{};
   std::optional<Unlimited> unlimited;

@@ -11,6 +11,16 @@ bool was_fetched(const formats::Event& response) {
   return response.logged_outcome == formats::LoggedOutcome::kMiss && response.wait_micros != 0;
 }
 
+// The second in which the first of its records expires, modulo 2^32; 0 if it has none.
+uint32_t expiry_of(const formats::Event& response) {
+  std::optional<uint32_t> least;
+  for (const wire::RawRecord& record : response.message.records()) {
+    if (record.section != wire::Section::kAdditional)
+      least = std::min(record.ttl, least.value_or(record.ttl));
+  }
+  return least ? static_cast<uint32_t>(response.time_ns / formats::kNanosPerSecond) + *least : 0;
+}
+
 uint32_t domain_of(const Lookup& lookup) {
   return cache::stable_half(cache::stable_hash(registered_domain(lookup.question.name()).bytes()));
 }
@@ -20,13 +30,25 @@ uint32_t domain_of(const Lookup& lookup) {
 uint32_t FetchTimes::take(const Lookup& lookup) {
   const formats::Event& response = lookup.event;
   counts_.waits += response.wait_micros != 0 ? 1 : 0;
-  if (!was_fetched(response)) return latest_micros_ != 0 ? estimate(lookup) : response.wait_micros;
+  if (!was_fetched(response) || is_slow_hit(lookup))
+    return latest_micros_ != 0 ? estimate(lookup) : response.wait_micros;
   ++counts_.fetches;
   // A timeout says nothing of how long answers take.
   if (response.message.rcode() != wire::rcode::kServFail &&
       Micros(response.wait_micros) <= kClientPatience)
     learn(lookup);
   return response.wait_micros;
+}
+
+// It came after the last fetch for its question, sooner than that, and expires with it
+// to within a second.
+bool FetchTimes::is_slow_hit(const Lookup& lookup) const {
+  const formats::Event& response = lookup.event;
+  const uint32_t question = cache::stable_half(lookup.question.hash());
+  const LastFetch& last = by_question_[question % kSlots];
+  return response.logged_outcome == formats::LoggedOutcome::kUnknown && last.subject == question &&
+         response.query_time_ns() >= last.ended_ns && response.wait_micros < last.micros &&
+         last.expiry != 0 && expiry_of(response) - (last.expiry - 1) <= 2;
 }
 
 void FetchTimes::learn(const Lookup& lookup) {
@@ -36,7 +58,7 @@ void FetchTimes::learn(const Lookup& lookup) {
   LastFetch& last = by_question_[question % kSlots];
   // A lookup that joined a fetch waited for only a part of it.
   if (last.subject == question && began_ns < last.ended_ns && micros < last.micros) return;
-  last = {question, micros, began_ns + int64_t{micros} * 1000};
+  last = {question, micros, began_ns + int64_t{micros} * 1000, expiry_of(lookup.event)};
   const uint32_t domain = domain_of(lookup);
   by_domain_[domain % kSlots] = {domain, micros};
   latest_micros_ = micros;

@@ -27,8 +27,10 @@ class FetchTimes {
     uint32_t subject;  // a hash that is the same in every run
     uint32_t micros;   // 0: an empty slot
     int64_t ended_ns;
+    uint32_t expiry;
   };
 
+  bool is_slow_hit(const Lookup& lookup) const;
   void learn(const Lookup& lookup);
   uint32_t estimate(const Lookup& lookup) const;
 

@@ -8,7 +8,7 @@ namespace {
 
 using formats::kNanosPerSecond;
 
-constexpr int64_t kLongestWaitNs = int64_t{formats::kLongestWaitMicros} * 1000;
+constexpr int64_t kAbandonedAfterNs = 60 * kNanosPerSecond;
 // In a flood that goes unanswered, all are forgotten when there are more.
 constexpr size_t kMostOpen = 750'000;
 
@@ -35,7 +35,7 @@ void QueryMatcher::take(formats::Event& event) {
   if (query == nullptr) return;
   const int64_t wait_ns = event.time_ns - query->time_ns;
   // Times in whole seconds say next to nothing of a wait.
-  if (event.wait_micros == 0 && has_fractions_ && wait_ns <= kLongestWaitNs)
+  if (event.wait_micros == 0 && has_fractions_ && wait_ns <= kAbandonedAfterNs)
     event.wait_micros = formats::to_wait_micros(wait_ns);
   event.query_has_ad_bit = query->has_ad_bit;
   open_.erase(exchange);
@@ -44,7 +44,7 @@ void QueryMatcher::take(formats::Event& event) {
 // A client that repeats its query has been waiting since the first.
 void QueryMatcher::remember(cache::KeyHash exchange, const formats::Event& query) {
   const auto is_abandoned = [&](const OpenQuery& open) {
-    return query.time_ns - open.time_ns > kLongestWaitNs;
+    return query.time_ns - open.time_ns > kAbandonedAfterNs;
   };
   if (open_.size() >= prune_at_) {
     open_.erase_if(is_abandoned);

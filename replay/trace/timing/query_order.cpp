@@ -3,9 +3,19 @@
 namespace dnscachesim::replay {
 namespace {
 
-constexpr int64_t kHorizonNs = std::chrono::nanoseconds(kClientPatience).count();
+// A lookup that is asked this long before its response still fails, as do those answered with it.
+constexpr Micros kHorizon = kClientPatience + std::chrono::milliseconds(100);
+constexpr int64_t kHorizonNs = std::chrono::nanoseconds(kHorizon).count();
 constexpr uint64_t kMostBytes = uint64_t{256} << 20;
 constexpr uint64_t kBytesOfEmptyBatch = uint64_t{128} << 10;  // about
+
+// A slow fetch that is started late must still end when it did.
+void shorten_fetch(Lookup& lookup, int64_t asked_ns) {
+  const Micros fetch(lookup.fetch_micros);
+  if (fetch <= kHorizon) return;
+  const Micros late((asked_ns - lookup.event.query_time_ns()) / 1000);
+  lookup.fetch_micros = std::max(fetch - late, kHorizon).count();
+}
 
 }  // namespace
 
@@ -45,7 +55,9 @@ LookupBatch QueryOrder::release() {
     if (next.asked_ns > oldest.last_asked_ns) break;
     is_in_order ? in_order_.pop_front() : overtaken_.pop();
     preload_lines<2>(next.lookup, kAhead * sizeof(Lookup));
-    released_.emplace_back(*next.lookup).set_time(clock_.advance(next.asked_ns));
+    Lookup& lookup = released_.emplace_back(*next.lookup);
+    lookup.set_time(clock_.advance(next.asked_ns));
+    shorten_fetch(lookup, next.asked_ns);
   }
   return released_;
 }
