@@ -55,7 +55,7 @@ class TableParser final : public Parser {
 
     Entry entry;
     entry.client = address_or_unknown(cell(TableColumn::kClient));
-    entry.wait_micros = parse_wait_micros(cell(TableColumn::kWait), header_->wait_unit());
+    entry.wait_micros = read_wait(output);
     if (output.read_question(name, type, cell(TableColumn::kClass), entry) &&
         read_time(entry, output) && read_result(entry, output)) {
       output.add(entry);
@@ -67,6 +67,25 @@ class TableParser final : public Parser {
   std::string_view cell(TableColumn column) const {
     const size_t position = header_->position(column);
     return position < cells_.size() ? cells_[position] : std::string_view();
+  }
+
+  // The lookup counts even if this cannot be read.
+  uint32_t read_wait(Output& output) const {
+    const std::string_view text = cell(TableColumn::kWait);
+    if (is_missing(text)) return 0;
+    std::string number(text);
+    const bool has_decimal_comma = header_->separator() == ';';
+    if (has_decimal_comma) std::ranges::replace(number, ',', '.');
+    const auto doubt = [&](const char* what) {
+      std::string& first = output.log().doubtful_wait;
+      if (first.empty()) first = output.located("the response time " + in_quotes(text) + what);
+    };
+    if (!to_number<double>(number)) {
+      doubt(" is no plain number, and such times count as unknown");
+    } else if (has_decimal_comma && text[0] != '0' && parse_grouped(text, ".")) {
+      doubt(" is read with a decimal point, though that may group thousands");
+    }
+    return parse_wait_micros(number, header_->wait_unit());
   }
 
   bool read_time(Entry& entry, Output& output) {

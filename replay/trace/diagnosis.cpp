@@ -215,6 +215,10 @@ class Diagnosis {
                                           "used; check the recording host's clock",
                                           counted(log_.wild_times, "timestamp", "timestamps")));
     }
+    if (options_.query_use == QueryUse::kTimed && !log_.doubtful_wait.empty()) {
+      warn("doubtful_response_time",
+           log_.doubtful_wait + "; write times with no unit and no grouping of digits");
+    }
     if (matters(log_.untimed, 1)) {
       warn("missing_timestamps",
            fmt::format("{} no time and took that of the one before, so too little may expire; "

@@ -132,6 +132,16 @@ class FetchTimeTest(ProgramTest):
             with self.subTest(text):
                 self.assertEqual(waited(self.report("replay", "-", *AUTO, input=text + "\n")), 25)
 
+    def test_a_tables_response_time_is_read_or_named(self):
+        for separator, cell, wait, warns in [
+            (";", "25,5", 25.5, False), (";", "0.250", 0.25, False), (";", "1.250", 1.25, True),
+            (",", '"1,250"', 0, True), (",", "25 ms", 0, True), (",", "n/a", 0, False),
+        ]:
+            text = "time,name,type,latency_ms\n1773482401.25,a.test,A,".replace(",", separator)
+            report = self.report("replay", "-", *AUTO, input=f"{text}{cell}\n")
+            self.assertEqual((waited(report), "doubtful_response_time" in codes(report)),
+                             (wait, warns), cell)
+
     def test_whole_seconds_draw_a_warning_and_give_no_waits(self):
         log = TESTDATA / "logs/dnsmasq.log"
         self.assertIn("coarse_times", codes(self.report("replay", log, "--fetch-time", "20ms")))
