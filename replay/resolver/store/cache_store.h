@@ -19,6 +19,7 @@ class CacheStore {
     cache::Capacity capacity;  ///< of each pool
     /// Keep sizes in place of records; answers must have been sized in `layout`.
     bool keeps_sizes_only = false;
+    bool needs_sizes = true;  ///< else they go unmeasured, and its counts of bytes mean nothing
     Verifier* verifier = nullptr;  ///< for a store of records
   };
   /// Whether it serves only models that are `Model::is_simple`, for which checks can be left out.

@@ -5,7 +5,7 @@ namespace dnscachesim::replay {
 Run::Run(const Model& model, const CacheSpec& spec, MissCauses* causes)
     : verifier_(spec.verifier),
       misses_(causes != nullptr ? std::optional(MissLog(*causes, model.warmup)) : std::nullopt),
-      feed_(model, spec.keeps_sizes_only ? spec.layout : nullptr),
+      feed_(model, spec.keeps_sizes_only && spec.needs_sizes ? spec.layout : nullptr),
       simulation_(model, spec, misses_ ? &*misses_ : nullptr) {}
 
 void Run::feed(LookupBatch lookups) {

@@ -74,9 +74,11 @@ class Replay {
 
   void try_other_assumed_ttls() {
     Model model = options_.model;
+    CacheSpec spec = sizes_only(options_.cache);
+    spec.needs_sizes = spec.capacity.unit == cache::Capacity::Unit::kBytes;
     for (const uint32_t ttl : {shorter_ttl(), longer_ttl()}) {
       model.assumed_ttl = ttl;
-      other_ttls_.push_back(&driver_.simulate(model, sizes_only(options_.cache)));
+      other_ttls_.push_back(&driver_.simulate(model, spec));
     }
   }
 
