@@ -187,6 +187,7 @@ class FetchTimeTest(ProgramTest):
             for key, seconds in {"mean": 0.028, "p50": 0.01, "p90": 0.1}.items():
                 self.assertAlmostEqual(report["latency"][key], seconds, msg=f"{far} {key}")
             self.assertAlmostEqual(report["sites"][1]["measured"]["latency"]["mean"], 0.1)
+        self.assertIn("of saved results", " ".join(self.output("fleet", "sites.csv").split()))
 
     def test_a_fleets_latency_leaves_out_sites_with_no_times(self):
         write_dnstap(self.folder / "timed.dnstap",

@@ -8,7 +8,7 @@ import time
 import unittest
 
 from support.fleet import FleetTest
-from support.program import CAPTURE, SANITIZED, TESTDATA, TIMEOUT_SECONDS, command_line
+from support.program import CAPTURE, SANITIZED, TESTDATA, TIMEOUT_SECONDS, codes, command_line
 
 BOTH = ["replayed", "replayed"]
 
@@ -25,6 +25,16 @@ class ResumingTest(FleetTest):
         self.write_sites("ams,20,100,./a.log\nfra,3,50,b.log\n")
         self.assertEqual(self.statuses("--overhead", "1GB", "--jobs", 1), ["reused", "reused"])
         self.assertEqual(self.fleet("--results", "results", "--merge")["fleet"]["entries"], 2150)
+
+    def test_what_1_0_kept_under_a_profile_is_merged_as_it_is_or_replayed_again(self):
+        self.write_sites("ams,10,100,a.log\n")
+        os.utime(self.folder / "a.log", (1_700_000_000,) * 2)
+        self.write("results/ams.json", (TESTDATA / "fleet/knot-instant.json").read_bytes())
+        merged = self.fleet("--results", "results", "--merge", "--resolver", "knot")
+        self.assertEqual(merged["fleet"]["entries"], 1000)
+        self.assertIn("other_settings", codes(merged))
+        self.failure("fleet", "sites.csv", "--results", "results", "--merge", "--resolver", "bind")
+        self.assertEqual(self.statuses("--resolver", "knot"), ["replayed"])
 
     def test_a_changed_setting_is_redone(self):
         self.statuses()

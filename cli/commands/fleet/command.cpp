@@ -145,11 +145,7 @@ class FleetCommand final : public Command {
     model_.describe(scratch);
     // Without it, the generic model's figures and fingerprints are those that 1.0 kept.
     const bool omits_fetch_time = !model_.resolver() && model_.model().fetch_time.is_instant();
-    Value settings;
-    for (const auto& [key, value] : scratch["settings"].members()) {
-      if (key != "fetch_time" || !omits_fetch_time) settings[key] = value;
-    }
-    return settings;
+    return omits_fetch_time ? without_fetch_time(scratch["settings"]) : scratch["settings"];
   }
 
   std::vector<SiteRow> chosen_rows(const SitesFile& file) const {
@@ -173,7 +169,7 @@ class FleetCommand final : public Command {
     Report& report = session.report();
     const SitesFile file = read_sites_file(*sites_path_);
     const Value settings = site_settings(report);
-    const SiteRunner runner(options, settings, results_);
+    const SiteRunner runner(options, settings, results_, merge_);
     std::vector<Site> sites = runner.survey(chosen_rows(file), jobs_);
     for (const Site& site : sites) session.protect_inputs(site.files);
     if (!check_ && !merge_) {

@@ -122,9 +122,9 @@ std::string latency_sentences(const Value& data) {
       });
   return fmt::format(
       "Clients across the fleet have {}, projected with {}.{}", latency_text(data.at("latency")),
-      setting.is_text()      ? "the fetch times of each site's input"
-      : setting.number() > 0 ? "fetches of " + show(setting, Unit::kSeconds)
-                             : "the fetch times of saved results",
+      setting.is_text()                             ? "the fetch times of each site's input"
+      : setting.is_number() && setting.number() > 0 ? "fetches of " + show(setting, Unit::kSeconds)
+                                                    : "the fetch times of saved results",
       untimed > 0 ? " That leaves out " + counted(untimed, "site") + " with no fetch times." : "");
 }
 

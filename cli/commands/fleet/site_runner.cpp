@@ -55,6 +55,14 @@ std::vector<std::string> differing_settings(const Value& ours, const Value& thei
 
 }  // namespace
 
+Value without_fetch_time(const Value& settings) {
+  Value rest;
+  for (const auto& [key, value] : settings.members()) {
+    if (key != "fetch_time") rest[key] = value;
+  }
+  return rest;
+}
+
 std::string_view Site::status_name() const {
   constexpr std::array kNames{"pending", "replayed", "reused", "saved", "failed"};
   return kNames[static_cast<size_t>(status)];
@@ -85,10 +93,13 @@ void SiteRunner::adopt_saved(Site& site, replay::StandardMixCosts& mix) const {
   site.status = Status::kSaved;
   site.result =
       with_sides(read_site_result(site.row.saved, site.row.input), options_.from, options_.to, mix);
-  const std::vector<std::string> keys =
-      differing_settings(settings_, site.row.saved.at("settings"));
+  warn_of_other_settings(*site.result, site.row.saved);
+}
+
+void SiteRunner::warn_of_other_settings(SiteResult& result, const Value& saved) const {
+  const std::vector<std::string> keys = differing_settings(settings_, saved.at("settings"));
   if (keys.empty()) return;
-  site.result->warnings.push_back(
+  result.warnings.push_back(
       {"other_settings",
        fmt::format("its saved result is used as it is, though it differs from this run in: {}",
                    joined(keys, ", "))});
@@ -108,17 +119,24 @@ void SiteRunner::find_traffic(Site& site, const std::set<std::string>& result_pa
 void SiteRunner::reuse_if_current(Site& site) const {
   std::vector<std::string> files = replay::expand_inputs(options_.traffic.answers_from);
   files.insert(files.end(), site.files.begin(), site.files.end());
-  site.fingerprint =
-      replay::fingerprint(std::string(program_version()) + to_json(settings_of(site.row)), files);
+  const Value settings = settings_of(site.row);
+  site.fingerprint = replay::fingerprint(std::string(program_version()) + to_json(settings), files);
 
   const std::string path = result_path(site.row);
   if (!is_saved_result(path)) return;
   const Value kept = read_result(path);
   if (!is_site_document(kept))
     throw std::runtime_error(path + ": will not overwrite a result that is not a site's");
-  if (kept.at("site.fingerprint") != Value(site.fingerprint)) return;
+  const Value& fingerprint = kept.at("site.fingerprint");
+  const bool is_current = fingerprint == Value(site.fingerprint);
+  // What 1.0 kept under a profile is out of date, but counts where it cannot be made again.
+  const bool will_do = only_merges_ && !settings.at("resolver").is_null() &&
+                       fingerprint == Value(replay::fingerprint(
+                                          "1.0.0" + to_json(without_fetch_time(settings)), files));
+  if (!is_current && !will_do) return;
   try {
     site.result = read_site_result(kept, path);
+    if (!is_current) warn_of_other_settings(*site.result, kept);
     site.status = Status::kReused;
   } catch (const std::runtime_error&) {
     site.status = Status::kPending;  // a damaged result is made again

@@ -28,14 +28,19 @@ struct Site {
   std::string_view status_name() const;
 };
 
+/// Settings as 1.0 recorded them, whose fetches were instant.
+Value without_fetch_time(const Value& settings);
+
 class SiteRunner {
  public:
   /// `options` lack only a row's input and capacity, and `settings` describe them. `results` is
-  /// the folder that keeps finished sites, if any.
-  SiteRunner(replay::SiteOptions options, Value settings, std::optional<std::string> results)
+  /// the folder that keeps finished sites, if any. With `only_merges`, `replay` will not be called.
+  SiteRunner(replay::SiteOptions options, Value settings, std::optional<std::string> results,
+             bool only_merges)
       : options_(std::move(options)),
         settings_(std::move(settings)),
-        results_(std::move(results)) {}
+        results_(std::move(results)),
+        only_merges_(only_merges) {}
 
   /// Finds each row's files and any result that it has already. Writes nothing.
   std::vector<Site> survey(const std::vector<SiteRow>& rows, unsigned jobs) const;
@@ -46,6 +51,7 @@ class SiteRunner {
 
  private:
   void adopt_saved(Site& site, replay::StandardMixCosts& mix) const;
+  void warn_of_other_settings(SiteResult& result, const Value& saved) const;
   void find_traffic(Site& site, const std::set<std::string>& result_paths) const;
   void reuse_if_current(Site& site) const;
   void prepare_results(const std::vector<Site>& sites) const;
@@ -56,6 +62,7 @@ class SiteRunner {
   replay::SiteOptions options_;
   Value settings_;
   std::optional<std::string> results_;
+  bool only_merges_;
 };
 
 }  // namespace dnscachesim::cli
