@@ -33,7 +33,7 @@ class ResumingTest(FleetTest):
         merged = self.fleet("--results", "results", "--merge", "--resolver", "knot")
         self.assertEqual(merged["fleet"]["entries"], 1000)
         self.assertIn("other_settings", codes(merged))
-        self.failure("fleet", "sites.csv", "--results", "results", "--merge", "--resolver", "bind")
+        self.assertEqual(self.statuses("--merge", "--resolver", "bind", code=1), ["pending"])
         self.assertEqual(self.statuses("--resolver", "knot"), ["replayed"])
 
     def test_a_changed_setting_is_redone(self):
