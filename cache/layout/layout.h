@@ -74,5 +74,6 @@ std::span<const LayoutInfo> layouts();
 
 /// Throws `std::invalid_argument`, naming the layouts that there are.
 const LayoutInfo& layout_named(std::string_view name);
+bool is_layout_name(std::string_view name);
 
 }  // namespace dnscachesim::cache

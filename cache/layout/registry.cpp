@@ -30,4 +30,8 @@ const LayoutInfo& layout_named(std::string_view name) {
   return row_named(layouts(), "layout", name);
 }
 
+bool is_layout_name(std::string_view name) {
+  return std::ranges::count(layouts(), name, &LayoutInfo::name) > 0;
+}
+
 }  // namespace dnscachesim::cache

@@ -10,8 +10,8 @@ namespace {
 constexpr double kMicrosPerSecond = 1e6;
 
 std::string_view source_of(const replay::FetchTime& setting, const replay::TimingCounts& timing) {
-  if (setting.is_learned) return timing.waits > 0 ? "input" : "none_in_input";
-  return setting.is_instant() ? "instant" : "fixed";
+  if (setting.takes_time(timing)) return setting.is_learned ? "input" : "fixed";
+  return setting.is_learned ? "none_in_input" : "instant";
 }
 
 std::string input_times_text(const Value& data) {
@@ -84,7 +84,7 @@ Note fetch_time_note(const Value& data) {
     return {fmt::format("Each fetch is assumed to take {}.",
                         show(data.at("settings.fetch_time"), Unit::kSeconds))};
   }
-  if (source == "instant") return {"Latency is 0, since fetches take no time (see --fetch-time)."};
+  if (source == "instant") return {kInstantFetchesText};
   return {
       "The input has no times between queries and responses, so fetches take no time: latency is "
       "0, and the hit rate may be some points too high. Record both, to a fraction of a "

@@ -8,6 +8,9 @@
 
 namespace dnscachesim::cli {
 
+constexpr const char* kInstantFetchesText =
+    "Latency is 0, since fetches take no time (see --fetch-time).";
+
 Value latency_data(const replay::Latency& latency);
 
 /// The bands that hold any lookups, so that a fleet's percentiles can be made of saved results.

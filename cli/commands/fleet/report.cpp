@@ -114,7 +114,7 @@ std::string latency_sentences(const Value& data) {
   if (!has_latency(data)) {
     return setting.is_text()
                ? "Latency is 0, since no site has times between queries and responses."
-               : "Latency is 0, since fetches take no time (see --fetch-time).";
+               : kInstantFetchesText;
   }
   const uint64_t untimed =
       std::ranges::count_if(data.at("sites").members(), [](const Value::Member& site) {

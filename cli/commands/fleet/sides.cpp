@@ -62,7 +62,7 @@ Footprint saved_footprint(const std::string& path, Side side) {
 
 Footprint parse_footprint(const std::string& text, Side side) {
   const char* const option = side == Side::kFrom ? "--from" : "--to";
-  if (const std::string name = lower_case(text); std::ranges::count(layout_names(), name) > 0)
+  if (const std::string name = lower_case(text); cache::is_layout_name(name))
     return {name, &cache::layout_named(name)};
   if (const std::optional<double> bytes = stated_bytes(text)) {
     if (*bytes < 1) throw UsageError(fmt::format("{}: an entry takes at least one byte", option));

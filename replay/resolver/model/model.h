@@ -10,6 +10,7 @@
 #include "replay/resolver/model/size_model.h"
 #include "replay/trace/lookup/lookup.h"
 #include "replay/trace/lookup/traffic_options.h"
+#include "replay/trace/lookup/traffic_summary.h"
 
 namespace dnscachesim::replay {
 
@@ -30,6 +31,10 @@ struct FetchTime {
   Micros fixed{};           ///< otherwise
 
   bool is_instant() const { return !is_learned && fixed == Micros::zero(); }
+  /// On an input with these counts.
+  bool takes_time(const TimingCounts& timing) const {
+    return is_learned ? timing.waits > 0 : !is_instant();
+  }
 };
 
 enum class Routing : uint8_t { kRandom, kClient, kName, kDomain };

@@ -20,9 +20,7 @@ void warn_if_short(const TrafficSummary& traffic, const LifetimeHistogram& lifet
 
 void warn_if_coarse(const TrafficSummary& traffic, const Model& model,
                     std::vector<Warning>& warnings) {
-  const FetchTime& time = model.fetch_time;
-  const bool takes_time = time.is_learned ? traffic.timing.waits > 0 : !time.is_instant();
-  if (!takes_time || traffic.timing.has_fractions) return;
+  if (!model.fetch_time.takes_time(traffic.timing) || traffic.timing.has_fractions) return;
   warnings.push_back(
       {"coarse_times",
        "the input's times are whole seconds, so lookups of one second seem to come together, and "

@@ -7,19 +7,15 @@
 namespace dnscachesim::replay {
 namespace {
 
-bool is_layout(std::string_view name) {
-  return std::ranges::count(cache::layouts(), name, &cache::LayoutInfo::name) > 0;
-}
-
 SideMemory side_from(SiteResult& saved, const Footprint& wanted, StandardMixCosts& mix) {
   const auto entries = static_cast<double>(saved.service.entries);
   if (wanted.layout == nullptr) return {wanted.name, "stated", wanted.per_entry.times(entries)};
   for (const SideMemory* side : {&saved.to, &saved.from}) {
     if (side->name == wanted.name) return *side;
   }
-  const SideMemory& known = is_layout(saved.to.name) ? saved.to : saved.from;
+  const SideMemory& known = cache::is_layout_name(saved.to.name) ? saved.to : saved.from;
   double bytes = mix.per_entry(*wanted.layout).allocated * entries;
-  if (is_layout(known.name) && entries > 0)
+  if (cache::is_layout_name(known.name) && entries > 0)
     bytes *=
         known.bytes.allocated / entries / mix.per_entry(cache::layout_named(known.name)).allocated;
   saved.warnings.push_back(

@@ -41,13 +41,11 @@ class ExchangeWriter final : public formats::EventWriter {
     Event response = event;
     if (writes_packets_) fit_for_packets(response);
     Event query = response;
-    const Bytes asked = query_for(response.message, SubnetScope::kCleared, builder_);
-    query_.assign(asked.begin(), asked.end());
-    const uint16_t flags = load_be16(&query_[2]) & ~wire::flag::kAuthenticData;
-    put_be16(&query_[2], flags | (response.query_has_ad_bit ? wire::flag::kAuthenticData : 0));
+    const Bytes asked =
+        query_for(response.message, SubnetScope::kCleared, builder_, response.query_has_ad_bit);
     // The response keeps its time, so that a replay without fetch times stays the same.
     query.time_ns = std::max<int64_t>(0, response.time_ns - int64_t{response.wait_micros} * 1000);
-    if (query.message.parse(query_) == wire::ParseError::kNone) writer_->write(query);
+    if (query.message.parse(asked) == wire::ParseError::kNone) writer_->write(query);
     writer_->write(response);
   }
 
@@ -57,7 +55,6 @@ class ExchangeWriter final : public formats::EventWriter {
   bool writes_packets_;
   std::unique_ptr<formats::EventWriter> writer_;
   wire::MessageBuilder builder_;
-  std::vector<uint8_t> query_;
 };
 
 }  // namespace

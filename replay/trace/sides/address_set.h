@@ -18,6 +18,11 @@ inline uint64_t hash_address(const formats::Address& address, uint64_t salt = 0)
          kOddMultiplier;
 }
 
+/// Of the client, port and ID, which a query and its response share.
+inline uint64_t hash_exchange(const formats::Event& event) {
+  return hash_address(event.client, uint64_t{event.client_port} << 16 | event.message.id());
+}
+
 class AddressSet {
  public:
   /// Later addresses are not added.

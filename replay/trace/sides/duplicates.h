@@ -23,10 +23,12 @@ class Duplicates {
   };
 
   /// These two take all messages in order.
-  void note_query(const formats::Event& query) { was_asked_[place_of(hash_of(query))] = true; }
+  void note_query(const formats::Event& query) {
+    was_asked_[place_of(hash_exchange(query))] = true;
+  }
   Exchange note_response(const formats::Event& response) {
     if (response.client_port == 0) return {};
-    const uint64_t hash = hash_of(response);
+    const uint64_t hash = hash_exchange(response);
     preload_line(&slots_[place_of(hash)]);
     return {hash, std::exchange(was_asked_[place_of(hash)], false)};
   }
@@ -49,9 +51,6 @@ class Duplicates {
     int64_t time_ns = 0;
   };
 
-  static uint64_t hash_of(const formats::Event& event) {
-    return hash_address(event.client, uint64_t{event.client_port} << 16 | event.message.id());
-  }
   static size_t place_of(uint64_t hash) { return hash >> (64 - kBits); }
 
   std::array<Slot, size_t{1} << kBits> slots_{};

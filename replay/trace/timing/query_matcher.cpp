@@ -16,8 +16,7 @@ cache::KeyHash exchange_of(const formats::Event& event) {
   cache::KeyBuffer bytes;
   const cache::Key question(encode_question(event.message, bytes.data()),
                             event.message.qname().size());
-  const uint64_t port_and_id = uint64_t{event.client_port} << 16 | event.message.id();
-  return mix_bits(question.hash() + hash_address(event.client, port_and_id));
+  return mix_bits(question.hash() + hash_exchange(event));
 }
 
 }  // namespace
