@@ -16,7 +16,8 @@ Cache::Cache(std::unique_ptr<Layout> layout, const MakePolicy& make_policy, Capa
              uint64_t seed)
     : capacity_(capacity),
       entries_(std::move(layout), capacity),
-      policy_(make_policy(entries_, seed)),
+      make_policy_([this, make_policy, seed] { return make_policy(entries_, seed); }),
+      policy_(make_policy_()),
       node_size_(policy_->node_size()),
       alignment_(entries_.layout_->alignment()) {
   entries_.body_offset_ = block_size(0, alignment_);
@@ -176,6 +177,33 @@ void Cache::remove_expired(uint32_t second) {
   std::ranges::sort(expired);
   for (const auto& [order, entry] : expired) remove(entry);
   while (entries_.arena_.is_fragmented()) defragment();
+}
+
+void Cache::remove_expired_among_coldest(uint64_t count, uint32_t second) {
+  if (!policy_->orders_by_use()) {
+    remove_expired(second);
+    return;
+  }
+  for (Handle entry = policy_->warmer_than(kNoHandle); entry != kNoHandle && count > 0; --count) {
+    const Handle cold = std::exchange(entry, policy_->warmer_than(entry));
+    if (header(cold).expiry <= second) remove(cold);
+  }
+  while (entries_.arena_.is_fragmented()) defragment();
+}
+
+void Cache::clear() {
+  remove_expired(~uint32_t{0});
+  policy_ = make_policy_();
+}
+
+void Cache::defer_evictions() {
+  if (policy_->orders_by_use())
+    deferred_limit_ = std::exchange(capacity_.limit, Capacity::kUnlimited);
+}
+
+void Cache::trim() {
+  while (used() > deferred_limit_ && evict_one()) {
+  }
 }
 
 // No larger than a full cache is expected to need.

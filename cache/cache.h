@@ -94,6 +94,20 @@ class Cache {
   void remove(Handle entry);
   /// Removes the entries whose expiry is `second` or earlier.
   void remove_expired(uint32_t second);
+  /// The same among so many entries that were used longest ago, or among all if the policy does not
+  /// know which those are.
+  void remove_expired_among_coldest(uint64_t count, uint32_t second);
+  /// None unless the policy orders entries by use.
+  Victim coldest() const {
+    const Handle entry = policy_->warmer_than(kNoHandle);
+    return {entry, entry != kNoHandle ? entries_.hash(entry) : 0};
+  }
+  /// Removes every entry, and all that the policy has learned.
+  void clear();
+
+  /// Lets the cache outgrow its limit until `trim` is called, if the policy orders entries by use.
+  void defer_evictions();
+  void trim();
 
   /// Adds a listener that hears of each entry just before it leaves, evicted or not.
   void on_departure(std::function<void(KeyHash)> listener) {
@@ -148,7 +162,9 @@ class Cache {
   void defragment();
 
   Capacity capacity_;
+  uint64_t deferred_limit_ = Capacity::kUnlimited;
   Entries entries_;
+  std::function<std::unique_ptr<Policy>()> make_policy_;
   std::unique_ptr<Policy> policy_;
   size_t node_size_;
   size_t alignment_;

@@ -3,6 +3,8 @@
 //   | size class: 1 | flags: 1 | expiry: 4 | the policy's node | padding | the layout's body |
 #pragma once
 
+#include <cmath>
+
 #include "cache/hash_table.h"
 #include "cache/layout/layout.h"
 #include "cache/memory/arena.h"
@@ -31,6 +33,12 @@ struct Capacity {
   uint64_t limit = kUnlimited;
 
   bool is_unlimited() const { return limit >= kUnlimited; }
+  /// A limit stays one, of at least 1.
+  Capacity times(double factor) const {
+    if (is_unlimited()) return *this;
+    const double scaled = std::clamp(static_cast<double>(limit) * factor, 1.0, kUnlimited / 2.0);
+    return {unit, static_cast<uint64_t>(std::llround(scaled))};
+  }
 };
 
 /// What a policy can see of the cache.

@@ -11,6 +11,11 @@ class Lru final : public SingleQueuePolicy {
   void touch(Handle entry, KeyHash /*hash*/) override { queue().renew(entry); }
   Victim evict() override { return evict_oldest(); }
 
+  bool orders_by_use() const override { return true; }
+  Handle warmer_than(Handle entry) override {
+    return entry == kNoHandle ? queue().oldest() : queue().newer_than(entry);
+  }
+
   void preload(std::span<const Probe> probes) const override {
     preload_neighbours(entries(), probes);
   }

@@ -49,6 +49,11 @@ class Policy {
   /// The entry has a new answer and expiry.
   virtual void renewed(Handle /*entry*/, uint32_t /*old_charge*/, uint32_t /*new_charge*/) {}
 
+  /// Only a policy that keeps entries in the order of their last uses has these. With no entry
+  /// given, the second gives the coldest; after the warmest, it gives none.
+  virtual bool orders_by_use() const { return false; }
+  virtual Handle warmer_than(Handle /*entry*/) { return kNoHandle; }
+
   /// A hint that each entry will soon be touched or, where it is none, that its key will be
   /// expected.
   virtual void preload(std::span<const Probe> /*probes*/) const {}

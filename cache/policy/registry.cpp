@@ -7,7 +7,7 @@ namespace dnscachesim::cache {
 // Each is defined in its policy's source file.
 using MakePolicy = std::unique_ptr<Policy>(Entries& entries, uint64_t seed);
 MakePolicy make_lru, make_fifo, make_clock, make_sieve, make_s3fifo, make_arc, make_tinylfu,
-    make_random, make_refuse;
+    make_random, make_refuse, make_expired_first, make_uses_per_byte;
 
 std::span<const PolicyInfo> policies() {
   static constexpr auto kPolicies = std::to_array<PolicyInfo>({
@@ -20,6 +20,9 @@ std::span<const PolicyInfo> policies() {
       {"tinylfu", "W-TinyLFU: admits by estimated frequency", make_tinylfu},
       {"random", "evicts any entry, seeded", make_random},
       {"refuse", "turns new entries away when full", make_refuse},
+      {"expired-first", "evicts what has expired, and else any entry", make_expired_first},
+      {"uses-per-byte", "evicts what has expired, and else the least used for its size",
+       make_uses_per_byte},
   });
   return kPolicies;
 }

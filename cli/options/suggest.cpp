@@ -20,18 +20,23 @@ size_t edit_distance(std::string_view a, std::string_view b) {
   return row.back();
 }
 
+size_t slips(std::string_view typed, const std::string& name) {
+  constexpr size_t kShortestPrefix = 4;
+  const bool cut_short = typed.size() >= kShortestPrefix && name.starts_with(typed);
+  return cut_short ? 1 : edit_distance(typed, name);
+}
+
 }  // namespace
+
+const std::string& nearest(std::string_view typed, const std::vector<std::string>& known) {
+  return *std::ranges::min_element(known, {},
+                                   [typed](const std::string& name) { return slips(typed, name); });
+}
 
 std::string suggestion(std::string_view typed, const std::vector<std::string>& known) {
   constexpr size_t kMostSlips = 2;
-  constexpr size_t kShortestPrefix = 4;
-  const auto distance = [typed](const std::string& name) {
-    const bool cut_short = typed.size() >= kShortestPrefix && name.starts_with(typed);
-    return cut_short ? 1 : edit_distance(typed, name);
-  };
-  const auto nearest = std::ranges::min_element(known, {}, distance);
-  if (nearest == known.end() || distance(*nearest) > kMostSlips) return "";
-  return "; did you mean " + *nearest + "?";
+  if (known.empty() || slips(typed, nearest(typed, known)) > kMostSlips) return "";
+  return "; did you mean " + nearest(typed, known) + "?";
 }
 
 }  // namespace dnscachesim::cli

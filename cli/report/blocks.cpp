@@ -91,4 +91,13 @@ BarChart& BarChart::add_bar(std::string label, const Value& amount) {
   return *this;
 }
 
+std::vector<Field> fields_in(const Value& items, std::vector<Field> fields) {
+  std::erase_if(fields, [&](const Field& field) {
+    return std::ranges::all_of(items.members(), [&](const Value::Member& item) {
+      return item.value.at(field.key).is_null();
+    });
+  });
+  return fields;
+}
+
 }  // namespace dnscachesim::cli

@@ -16,6 +16,9 @@ struct Field {
   Unit unit;
 };
 
+/// Those of `fields` that some item of the list has.
+std::vector<Field> fields_in(const Value& items, std::vector<Field> fields);
+
 /// The answer, in a sentence.
 struct Headline {
   std::string text;

@@ -25,6 +25,10 @@ constexpr Metric kMetrics[] = {
     {"settings.serve_stale", "Serve stale", kSeconds},
     {"settings.sweep_interval", "Sweep interval", kSeconds},
     {"settings.fetch_time", "Fetch time", kSeconds},
+    {"settings.qname_minimisation", "QNAME minimisation"},
+    {"settings.outage", "Outage", kSeconds},
+    {"settings.restart", "Restart", kSeconds},
+    {"front.memory", "Memory", kBytes},
     {"settings.ecs", "Client subnet"},
     {"settings.sample", "Sample", kShare},
     {"settings.target_hit_rate", "Target hit rate", kShare},
@@ -74,6 +78,11 @@ constexpr Metric kMetrics[] = {
     {"miss_causes", "Misses by cause", kCount, kLower},
     {"upstream_fetches", "Upstream fetches", kCount, kLower},
     {"upstream_fetches_per_second", "Fetches", kPerSecond, kLower},
+    {"upstream_queries", "Upstream queries", kCount, kLower},
+    {"upstream_queries_per_second", "Upstream", kPerSecond, kLower},
+    {"observed_queries", "Seen in the input", kCount},
+    {"observed_queries_per_second", "Seen in the input", kPerSecond},
+    {"assumed_server_lookups", "Assumed, for name servers", kCount},
     {"hit_rate_error", "Error", kShare},
     {"logged_hit_rate", "Hit rate in the log", kShare},
     {"evictions", "Evictions", kCount},
@@ -105,8 +114,20 @@ constexpr Metric kMetrics[] = {
     {"hits_gained", "Hits", kCount},
     {"hit_rate_gained", "Hit rate", kPoints},
     {"extra_upstream_fetches", "Extra fetches", kCount},
+    {"extra_upstream_queries", "Extra upstream queries", kCount},
     {"extra_bytes", "Extra memory", kBytes},
     {"entries_ratio", "Entries", kRatio},
+
+    // Tiers, outages and restarts
+    {"front_hit_rate", "In front", kShare, kHigher},
+    {"upstream_queries_avoided_per_second", "Upstream queries avoided", kPerSecond, kHigher},
+    {"back_lookups_avoided_per_second", "Lookups kept from the back", kPerSecond, kHigher},
+    {"failed_share", "Failed", kShare, kLower},
+    {"extra_failed", "Failed from the disruption", kCount, kLower},
+    {"hits_lost", "Hits lost", kCount, kLower},
+    {"saved_by_serve_stale", "Saved by stale answers", kCount},
+    {"recovery_seconds", "Time to recover", kSeconds, kLower},
+    {"peak_upstream_queries_per_second", "Peak upstream", kPerSecond, kLower},
 
     // Nodes
     {"duplicated_entries", "Duplicated entries", kCount, kLower},
@@ -124,6 +145,8 @@ constexpr Metric kMetrics[] = {
     {"savings.bytes_per_entry", "Saved per entry", kEntryBytes, kHigher},
     {"requested_bytes", "Requested", kBytes, kLower},
     {"memory_limit", "Limit", kBytes},
+    {"peak_entries", "Peak of entries", kCount},
+    {"modelled_pool_bytes", "Resident (modelled)", kBytes, kLower},
     {"peak_live_entries", "Peak of live entries", kCount},
     {"breakdown_per_entry", "Bytes per entry by part", kEntryBytes, kLower},
     {"against_bytes_per_entry", "Bytes per entry before", kEntryBytes},
@@ -184,8 +207,8 @@ constexpr Metric kMetrics[] = {
     {"input_bytes", "Size", kBytes},
     {"entries_before", "Entries before", kCount},
     {"hit_rate_before", "Hit rate before", kShare},
-    {"upstream_avoided_per_second", "Upstream avoided", kPerSecond, kHigher},
-    {"upstream_avoided_share", "Share of upstream", kShare, kHigher},
+    {"upstream_avoided_per_second", "Fetches avoided", kPerSecond, kHigher},
+    {"upstream_avoided_share", "Share of fetches", kShare, kHigher},
 };
 
 const Metric* own_row(std::string_view path) {

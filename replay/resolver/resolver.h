@@ -1,33 +1,40 @@
-// One resolver. It asks its cache; on a miss it asks upstream, waits, and stores what comes back.
+// One resolver. It asks its cache; on a miss it fetches, and stores what comes back.
 #pragma once
 
-#include "replay/resolver/open_fetches.h"
-#include "replay/resolver/resolver_cache.h"
+#include "replay/resolver/capture/captured_internet.h"
+#include "replay/resolver/fetch/fetcher.h"
 
 namespace dnscachesim::replay {
 
-/// Where `UpstreamType` is a final class, its calls can be inlined.
-template <typename Store, typename UpstreamType = Upstream>
+template <typename Store>
 class Resolver {
  public:
-  /// `site` and `upstream` outlive it.
-  Resolver(SiteState& site, const typename Store::Spec& spec, UpstreamType& upstream, uint32_t node)
-      : cache_(site, spec, node),
-        site_(site),
-        upstream_(upstream),
-        fetches_(site.model.joins_fetches) {}
+  /// `behind` is empty for the last layer. The references outlive it.
+  Resolver(Site& site, const Model& model, const typename Store::Spec& spec, uint32_t node,
+           CapturedInternet& internet, const Behind& behind)
+      : cache_({model, site.tally, node, !behind}, spec, !behind),
+        tally_(site.tally),
+        internet_(internet),
+        is_last_(!behind),
+        recurses_(model.recursion.has_value()),
+        rechecks_aliases_(recurses_ && model.recursion->minimises &&
+                          model.recursion->minimises_above_aliases),
+        may_answer_at_once_(is_last_ && model.fetches_in_one_step()) {
+    if constexpr (!Store::kIsForSimpleModels)
+      fetcher_ = std::make_unique<Fetcher>(site, cache_, spec.sized_in(), behind);
+  }
 
-  /// Queries come in the order of their times.
+  /// Queries come in the order of their times, and after all that was on the agenda until then.
   Reply resolve(const Query& query) {
-    receive_until(query.asked.exact);
     // It is filled in place: a copy of what was just written field by field stalls the processor.
-    Reply reply{.ready = query.asked.exact};
-    const Freshness found = cache_.ask(query, reply);
+    Reply reply;
+    Freshness found = cache_.ask(query, reply);
+    if (recurses()) found = look_again(query, found, reply);
     if (found == Freshness::kFresh) return reply;
-    if (query.is_retry && found != Freshness::kDueForPrefetch) {
+    if (query.is_retry && is_last() && found != Freshness::kDueForPrefetch) {
       complete_truncated(query, found, reply);
     } else if (found == Freshness::kGone) {
-      miss(query, cache_.link_to_fetch(query), reply);
+      miss(query, rechecks_aliases() ? query.key : cache_.link_to_fetch(query), reply);
     } else {
       if (found == Freshness::kStale) reply.source = Source::kStaleCache;
       refresh(query, cache_.link_to_fetch(query), found);
@@ -35,10 +42,9 @@ class Resolver {
     return reply;
   }
 
-  /// Stores the answers that have arrived by then, each at its own time.
-  void receive_until(Micros time) {
-    if (Store::kIsForSimpleModels) return;
-    while (fetches_.has_one_ready_by(time)) receive_next();
+  void restart(Instant now) requires(!Store::kIsForSimpleModels) {
+    fetcher_->restart(now);
+    cache_.pools().for_each([](auto& pool, auto... /*unused*/) { pool.store().clear(); });
   }
 
   ResolverCache<Store>& cache() { return cache_; }
@@ -46,48 +52,85 @@ class Resolver {
  private:
   using Source = Reply::Source;
 
+  bool is_last() const { return Store::kIsForSimpleModels || is_last_; }
+  bool recurses() const { return !Store::kIsForSimpleModels && recurses_; }
+  bool rechecks_aliases() const { return !Store::kIsForSimpleModels && rechecks_aliases_; }
+
+  [[gnu::noinline]] Freshness look_again(const Query& query, Freshness found, Reply& reply) {
+    if ((found == Freshness::kGone || reply.served.is_assumed) &&
+        fetcher_->settle_assumed(query, internet_.answer_to(query)))
+      found = cache_.ask(query, reply = {});
+    lacked_step_ = rechecks_aliases_ && found < Freshness::kStale && reply.served.has_alias &&
+                   !query.is_retry && fetcher_->needs_query(query, internet_.answer_to(query));
+    return lacked_step_ ? Freshness::kGone : found;
+  }
+
   void miss(const Query& query, const cache::Key& link, Reply& reply) {
     reply.served = {};
+    const bool expired_early =
+        query.observed.has_lower_ttl || cache_.rrset_had_expired() || (recurses() && lacked_step_);
     if (cache_.can_rebuild(query)) {
-      reply.source = Source::kRebuilt;
-      ++site_.stats.rebuilt;
-      rebuild(query);
-    } else if (const Fetch* fetch = open_fetch_for(query, link)) {
-      reply.source = Source::kJoinedFetch;
-      reply.is_failure = fetch->is_failure;
-      reply.ready = fetch->ready;
-      report_joining(query, link, *fetch);
+      rebuild(query, expired_early, reply);
+    } else if (Fetch* open = open_fetch_for(query, link)) {
+      join(query, link, *open, reply);
     } else {
-      const Reply fetched = upstream_.fetch(query, link);
-      reply.source = Source::kFetch;
-      reply.is_failure = fetched.is_failure;
-      reply.ready = fetched.ready;
-      const Miss miss = miss_of(query, fetched.answer);
-      report(query, miss);
-      await(query, link, Freshness::kGone, miss, fetched);
+      const Answer answer = internet_.answer_from(link, query);
+      const Miss miss = miss_of(query, answer, expired_early);
+      if (is_last()) report(query, miss);
+      fetch(query, link, Freshness::kGone, answer, miss, reply);
     }
   }
 
   // The client has its reply, and a fetch renews what was stale or due.
   [[gnu::noinline]] void refresh(const Query& query, const cache::Key& link, Freshness asked_as) {
     if (open_fetch_for(query, link) != nullptr) return;
-    const Reply fetched = upstream_.fetch(query, link);
+    const Answer answer = internet_.answer_from(link, query);
     if (asked_as == Freshness::kDueForPrefetch) {
-      if (fetched.answer.first_needed().lifetime == 0) return;  // nothing to renew it by
-      ++site_.stats.prefetches;
+      if (answer.first_needed().lifetime == 0) return;  // nothing to renew it by
+      tally_.stats.prefetches += is_last() ? 1 : 0;
     }
-    await(query, link, asked_as, miss_of(query, fetched.answer), fetched);
+    Reply unused;
+    fetch(query, link, asked_as, answer, miss_of(query, answer, query.observed.has_lower_ttl),
+          unused);
   }
 
-  [[gnu::noinline]] void rebuild(const Query& query) {
-    const Answer answer = upstream_.recall(query);
-    report(query, miss_of(query, answer));
+  void fetch(const Query& query, const cache::Key& link, Freshness asked_as, Answer answer,
+             const Miss& miss, Reply& reply) {
+    if (!Store::kIsForSimpleModels && (!may_answer_at_once_ || query.fetch_micros != 0)) {
+      reply = fetcher_->start({query, link.hash(), asked_as, answer, miss});
+      return;
+    }
+    ++tally_.stats.upstream_fetches;
+    tally_.count_upstream_queries(query.asked.second, 1);
+    cache_.store(answer, asked_as, query.asked);
+    reply.source = Source::kFetch;
+    reply.is_failure = answer.is_failure();
+  }
+
+  // In front of another cache, it counts as a hit: the query goes no further.
+  [[gnu::noinline]] void rebuild(const Query& query, bool expired_early, Reply& reply) {
+    const Answer answer = internet_.answer_to(query);
+    reply.source = is_last() ? Source::kRebuilt : Source::kCache;
+    if (is_last()) report(query, miss_of(query, answer, expired_early));
     if (!answer.is_failure()) store_apart(answer, Freshness::kGone, query.asked);
+  }
+
+  // It has the cause of the miss that it joins, unless it lacks another link than that one did.
+  [[gnu::noinline]] void join(const Query& query, const cache::Key& link, Fetch& fetch,
+                              Reply& reply) {
+    reply.source = Source::kJoinedFetch;
+    reply.awaited = &fetch;
+    if (tally_.observer == nullptr) return;
+    Miss miss = link.hash() == fetch.link || !is_last()
+                    ? fetch.miss
+                    : miss_of(query, internet_.answer_to(query), query.observed.has_lower_ttl);
+    if (!fetch.is_for_client()) miss.second = query.asked.second;
+    report(query, miss);
   }
 
   // The fetch for the truncated response brought the whole answer, which only its retry shows.
   void complete_truncated(const Query& query, Freshness asked_as, Reply& reply) {
-    const Answer answer = upstream_.recall(query);
+    const Answer answer = internet_.answer_to(query);
     store_apart(answer, asked_as, query.asked);
     if (asked_as == Freshness::kGone) reply.is_failure = answer.is_failure();
   }
@@ -97,52 +140,33 @@ class Resolver {
     cache_.store(answer, asked_as, now);
   }
 
-  const Fetch* open_fetch_for(const Query& query, const cache::Key& link) const {
-    return Store::kIsForSimpleModels ? nullptr : fetches_.find(query.key.hash(), link.hash());
+  Fetch* open_fetch_for(const Query& query, const cache::Key& link) const {
+    return Store::kIsForSimpleModels ? nullptr : fetcher_->find(query.key.hash(), link.hash());
   }
 
-  void await(const Query& query, const cache::Key& link, Freshness asked_as, const Miss& miss,
-             const Reply& reply) {
-    assert(reply.ready >= query.asked.exact);
-    ++site_.stats.upstream_fetches;
-    if (Store::kIsForSimpleModels || reply.ready == query.asked.exact) {
-      cache_.store(reply.answer, asked_as, query.asked);
-    } else {
-      fetches_.open(
-          {{query.key.hash(), link.hash()}, asked_as, miss, reply.ready, reply.is_failure},
-          reply.answer);
-    }
-  }
-
-  [[gnu::noinline]] void receive_next() {
-    const auto [fetch, answer] = fetches_.close_next();
-    store_apart(answer, fetch.asked_as, Instant::at(fetch.ready));
-  }
-
-  Miss miss_of(const Query& query, Answer answer) {
-    if (site_.observer == nullptr) return {};
-    const AnswerPart* part = cache_.first_lacking(answer, query.asked.second);
+  Miss miss_of(const Query& query, Answer answer, bool expired_early) {
+    if (tally_.observer == nullptr || !is_last()) return {};
+    const AnswerPart* part = recurses() && lacked_step_
+                                 ? &answer.first_needed()
+                                 : cache_.first_lacking(answer, query.asked.second);
     const cache::Key& key = part != nullptr ? part->key : cache_.link_to_fetch(query);
-    return {key.hash(), query.asked.second, query.observed.has_lower_ttl,
+    return {key.hash(), query.asked.second, query.node, expired_early,
             part != nullptr && part->lifetime == 0 && !part->is_truncated};
   }
 
-  // It has the cause of the miss that it joins, unless it lacks another link than that one did.
-  void report_joining(const Query& query, const cache::Key& link, const Fetch& fetch) {
-    if (site_.observer == nullptr) return;
-    Miss miss = link.hash() == fetch.link() ? fetch.miss : miss_of(query, upstream_.recall(query));
-    if (fetch.asked_as != Freshness::kGone) miss.second = query.asked.second;
-    report(query, miss);
-  }
-
   void report(const Query& query, const Miss& miss) const {
-    if (site_.observer != nullptr) site_.observer->missed(query, miss);
+    if (tally_.observer != nullptr && !query.is_refresh) tally_.observer->missed(query, miss);
   }
 
   ResolverCache<Store> cache_;
-  SiteState& site_;
-  UpstreamType& upstream_;
-  OpenFetches fetches_;
+  Tally& tally_;
+  CapturedInternet& internet_;
+  std::unique_ptr<Fetcher> fetcher_;
+  const bool is_last_;
+  const bool recurses_;
+  const bool rechecks_aliases_;
+  const bool may_answer_at_once_;
+  bool lacked_step_ = false;  // of the query at hand, whose chain is whole
 };
 
 }  // namespace dnscachesim::replay

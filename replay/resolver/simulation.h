@@ -1,61 +1,66 @@
 // The resolvers of one site, in front of the captured Internet, and what their clients got.
 #pragma once
 
-#include "replay/resolver/capture/captured_internet.h"
+#include <list>
+
+#include "replay/resolver/layer_nodes.h"
 #include "replay/resolver/lookahead.h"
-#include "replay/resolver/resolver.h"
 #include "replay/resolver/timeline.h"
 
 namespace dnscachesim::replay {
 
 /// `Store` is `CacheStore` or `NumberedLru`. With the latter, lookups are counted only in all, and
-/// not by type, kind or node.
+/// not by type, kind, node or tier.
 template <typename Store>
 class Simulation {
  public:
-  /// `observer` may be null.
+  /// `observer` may be null. It hears of the last layer's entries.
   Simulation(const Model& model, const typename Store::Spec& spec, Observer* observer = nullptr);
   Simulation(const Simulation&) = delete;
   Simulation& operator=(const Simulation&) = delete;
 
+  /// The batch has one behind it for each further layer.
   [[gnu::flatten]] void run(QueryBatch& batch);
   /// Waits for the open fetches, and sums up. Nothing may run afterwards.
   Outcome finish();
 
   /// The query at work, counted over all batches.
   uint64_t position() const { return position_; }
-  /// Each pool's, node by node.
+  /// Those of the back tier that hold answers.
   const std::vector<const Store*>& stores() const { return stores_; }
+  /// Of each of those.
+  const std::vector<Room>& rooms() const { return rooms_; }
 
  private:
-  using Node = Resolver<Store, CapturedInternet>;
-
   void run(const Query& query);
+  [[gnu::noinline]] void begin(Micros first_lookup);
   [[gnu::noinline]] void advance_to(const Instant& now);
+  [[gnu::noinline]] void run_until(Micros time);
+  void wake_fetches_until(Micros time);
   void end_warmup();
-  void sweep();
   void count(const Query& query, const Reply& reply);
-  [[gnu::noinline]] void count_wait(Reply::Source source, bool is_failure, Micros wait);
+  [[gnu::noinline]] void count_rarer(const Query& query, const Reply& reply);
   Moment moment(uint32_t second) const;
+  void add_back_tier(Outcome& outcome) const;
 
-  // What the captured answer tells after the event, apart from the resolver's work.
-  [[gnu::noinline]] void correct_ttls(const Query& query);
-  [[gnu::noinline]] void add_proofs(const Query& query);
-  [[gnu::noinline]] void judge_freshness(const Query& query, Served served);
-
-  SiteState site_;
-  CapturedInternet internet_;
-  std::vector<std::unique_ptr<Node>> resolvers_;
+  Site site_;
+  const Model model_;
+  cache::Capacity size_;
+  std::list<LayerNodes<Store>> layers_;  // from the client's side
+  LayerNodes<Store>* first_ = nullptr;
   std::vector<const Store*> stores_;
+  std::vector<Room> rooms_;
   Lookahead<Store> lookahead_;
 
   uint64_t position_ = 0;
+  Micros first_lookup_{};
   Instant now_;
-  uint64_t next_sweep_;
+  Micros restart_at_ = Micros::max();
   bool is_warm_;
   HitCount during_warmup_;
   std::vector<HitCount> by_type_;
-  std::vector<HitCount> by_node_;
+  std::vector<HitCount> by_node_;  // of the back tier, had every lookup gone there
+  std::span<const Query> back_queries_;
   Timeline timeline_;
 };
 

@@ -58,6 +58,7 @@ void LookupFilter::survey(std::span<const Event* const> events) {
 bool LookupFilter::select(formats::Batch& batch, LookupList& list) {
   const uint64_t limit = options_.limit.value_or(UINT64_MAX);
   list.reset(batch.events.size());
+  sightings_ = options_.on_sightings ? &list.sightings() : nullptr;
   if (queries_stand_in_) treat_as_query_log(batch.events, summary_.skipped);
   size_t seen = 0;
   while (seen < batch.events.size() && summary_.lookups < limit) {
@@ -104,7 +105,7 @@ bool LookupFilter::select(formats::Batch& batch, LookupList& list) {
     if (ttls_ != nullptr) ttls_->expect(list.all());
     lookup.ttl_is_assumed = candidate.ttl_is_assumed;
     lookup.set_time(evidence_.clock.advance(response.time_ns));
-    if (options_.query_use == QueryUse::kTimed) lookup.fetch_micros = fetch_times_.take(lookup);
+    if (options_.query_use == QueryUse::kTimed) fetch_times_.take(lookup);
     ++summary_.lookups;
     summary_.digest =
         (std::rotl(summary_.digest, 23) + cache::stable_half(question) + lookup.second) *
@@ -117,6 +118,7 @@ TrafficSummary LookupFilter::summary() const {
   summary.side = sides_.replayed();
   summary.timing = fetch_times_.counts();
   summary.timing.has_fractions = matcher_.has_fractions();
+  summary.upstream = upstream_.counts();
   summary.assumed = completion_.counts();
   summary.start_ns = evidence_.clock.start_ns();
   summary.span_seconds = static_cast<double>(evidence_.clock.span_ns()) / formats::kNanosPerSecond;
@@ -128,7 +130,10 @@ bool LookupFilter::admit(Event& event) {
   const wire::Message& message = event.message;
   ++(message.is_response() ? summary_.responses : summary_.queries);
   event.side = sides_.classify(event);
-  if (event.side != sides_.replayed()) return is_lookup(event) && skip_other_side(event.side);
+  if (event.side != sides_.replayed()) {
+    if (event.side == Side::kUpstream) upstream_.take(event, sightings_);
+    return is_lookup(event) && skip_other_side(event.side);
+  }
   if (options_.query_use != QueryUse::kNone) matcher_.take(event);
   if (!is_lookup(event)) {
     ++evidence_.queries;

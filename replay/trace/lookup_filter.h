@@ -11,6 +11,7 @@
 #include "replay/trace/sides/sides.h"
 #include "replay/trace/timing/fetch_times.h"
 #include "replay/trace/timing/query_matcher.h"
+#include "replay/trace/zones/upstream_side.h"
 
 namespace dnscachesim::replay {
 
@@ -64,6 +65,8 @@ class LookupFilter {
   Duplicates duplicates_;
   QueryMatcher matcher_;
   FetchTimes fetch_times_;
+  UpstreamSide upstream_;
+  std::vector<Sighting>* sightings_ = nullptr;  // of the list at hand, if they are wanted
   Pairing pairing_;
   Completion completion_;
   TrafficSummary summary_;

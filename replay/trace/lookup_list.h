@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "replay/trace/lookup/answer_summary.h"
+#include "replay/trace/lookup/sighting.h"
 
 namespace dnscachesim::replay {
 
@@ -18,6 +19,7 @@ class LookupList {
       lookups_.reserve(most);
     }
     lookups_.clear();
+    sightings_.clear();
     next_key_ = keys_.get();
   }
 
@@ -37,6 +39,7 @@ class LookupList {
 
   std::span<Lookup> all() { return lookups_; }
   AnswerSummaries& summaries() { return summaries_; }
+  std::vector<Sighting>& sightings() { return sightings_; }
 
  private:
   static constexpr size_t kBytesAhead = 1536;
@@ -47,6 +50,7 @@ class LookupList {
   uint8_t* next_key_ = nullptr;
   size_t room_ = 0;
   AnswerSummaries summaries_;
+  std::vector<Sighting> sightings_;
 };
 
 }  // namespace dnscachesim::replay

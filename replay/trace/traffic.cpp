@@ -152,6 +152,7 @@ class Pipeline {
   // False at the end of the input.
   bool hold_another() {
     while (std::optional<Parcel> parcel = ready_.pop()) {
+      if (!parcel->lookups.sightings().empty()) options_.on_sightings(parcel->lookups.sightings());
       if (parcel->lookups.all().empty()) {
         spare_.try_push(std::move(*parcel));
         continue;

@@ -45,7 +45,7 @@ class ConvertTest(ProgramTest):
 
     def test_anonymizing_changes_no_hits_or_footprint(self):
         settings = [("--layout", layout, "--memory", "64KiB") for layout in choices("--layout")]
-        settings += [("--resolver", resolver) for resolver in choices("--resolver")]
+        settings += [("--resolver", name, "--recursion", "off") for name in choices("--resolver")]
         for source, chosen in (MIXED, settings), (ECS, [("--capacity", 300)]):
             self.output("convert", source, *SHORT, "-o", "out.dnstap", "--anonymize", "key")
             self.assertNotIn(b"\4test\0", (self.folder / "out.dnstap").read_bytes())

@@ -10,7 +10,7 @@ from reference.rules import PROFILES
 from reference.traffic import A, Link, Lookup, field, framed, message, random_lookups, write_dnstap
 from support.program import TESTDATA, ProgramTest, codes
 
-WORLD = TESTDATA / "bind-world.pcap.zst"
+WORLD = TESTDATA / "unbound-world.pcap.zst"
 AUTO = "--fetch-time", "auto"
 
 
@@ -27,14 +27,6 @@ def waited(report):
 class FetchTimeTest(ProgramTest):
     def replay(self, lookups, *flags):
         return self.report("replay", write_dnstap(self.folder / "in.dnstap", lookups), *flags)
-
-    def test_a_real_bind_is_foreseen_from_its_own_capture(self):
-        """testdata/README.md has the real figures."""
-        report = self.report("replay", WORLD, "--resolver", "bind@9.18")
-        self.assertAlmostEqual(report["cache"]["hit_rate"], 11286 / 22732, delta=0.0075)
-        self.assertAlmostEqual(report["latency"]["mean"] / 0.043034, 1, delta=0.1)
-        self.assertAlmostEqual(report["latency"]["p90"] / 0.132414, 1, delta=0.1)
-        self.assertEqual(report["fetch_time"]["source"], "input")
 
     def test_lookups_are_asked_in_the_order_of_their_queries(self):
         report = self.replay([lookup(0, "slow.test", 900), lookup(100, "quick.test", 20),

@@ -2,10 +2,11 @@
 
 import dataclasses
 import functools
+import itertools
 import unittest
 from dataclasses import replace
 
-from reference.model import Resolver
+from reference.model import resolver
 from reference.rules import PROFILES
 from reference.traffic import MICROS, random_lookups, write_dnstap
 from support.program import SANITIZED, ProgramTest, choices
@@ -33,16 +34,23 @@ def lookups_of(seed):
     return random_lookups(seed)
 
 
-def predicted(rules, setup, seed):
+def predicted(rules, setup, seed, front=None):
     capacity, milliseconds, _, changes = setup
-    return Resolver(replace(rules, **changes), capacity, 1000 * milliseconds).run(lookups_of(seed))
+    model = resolver(replace(rules, **changes), capacity, 1000 * milliseconds, front)
+    return model.run(lookups_of(seed))
 
 
 def flipped(rules):
     """The same rules with each one changed in turn, but for those that then mean nothing."""
     idle = {"policy": True, "nxdomain_covers_types": rules.storage != "rrsets",
             "prefetch_least_ttl": not rules.prefetch_seconds,
-            "touch_interval": rules.policy == "refuse"}
+            "touch_interval": rules.policy == "refuse",
+            "messages_end_with_rrsets": rules.storage != "shared",
+            "negative_divisor": True, "negative_pool": rules.storage == "shared",
+            "trims_at_sweeps": not rules.trims_at_sweeps, "stale_ttl": True,
+            "renews_when_full": rules.trims_at_sweeps, "packet_ttl": True,
+            "packet_negative_ttl": rules.packet_negative_ttl >= rules.packet_ttl,
+            "packet_sweep_interval": not rules.packet_ttl}
     for name, value in dataclasses.asdict(rules).items():
         if idle.get(name):
             continue
@@ -64,13 +72,26 @@ class ReferenceTest(ProgramTest):
                     with self.subTest(seed=seed, resolver=name, setup=setup[:3]):
                         self.check(capture, name, rules, setup, predicted(rules, setup, seed))
 
-    def check(self, capture, name, rules, setup, counts):
+    def test_two_tiers_do_as_the_model(self):
+        capture = write_dnstap(self.folder / "random.dnstap", lookups_of(1))
+        for front, back in itertools.product(("", "dnsdist", "coredns"), ("", "unbound", "bind")):
+            for setup in SETUPS:
+                flags = ["--front", front or "generic",
+                         *["--front-policy", "lru"] * (front != "dnsdist"),
+                         *["--front-capacity", setup[0]] * bool(setup[0])]
+                with self.subTest(front=front, back=back, setup=setup[:3]):
+                    self.check(capture, back, PROFILES[back], setup,
+                               predicted(PROFILES[back], setup, 1, PROFILES[front]), *flags)
+
+    def check(self, capture, name, rules, setup, counts, *more):
         capacity, milliseconds, flags, _ = setup
         report = self.report(
-            "replay", capture, "--verify", "--fetch-time", f"{milliseconds}ms", *flags,
-            "--policy", "refuse" if rules.policy == "refuse" else "lru",
+            "replay", capture, "--verify", "--fetch-time", f"{milliseconds}ms", *flags, *more,
+            *["--set", "rrset-cache-size=1g"] * name.startswith("unbound"),
+            "--recursion", "off", "--policy", "refuse" if rules.policy == "refuse" else "lru",
             *["--resolver", name] * bool(name), *["--capacity", capacity] * bool(capacity))
         figures = {**report["cache"], **report["memory"]}
+        figures["entries"] += report["tiers"][0]["entries"] if more else 0
         self.assertEqual({key: figures.get(key, 0) for key in COUNTS},
                          {key: counts[key] for key in COUNTS})
         self.assertAlmostEqual(report["latency"]["mean"] * (figures["lookups"] - figures["failed"]),
@@ -88,11 +109,16 @@ class ReferenceTest(ProgramTest):
 
     @unittest.skipIf(SANITIZED, "it runs only the model")
     def test_a_profile_with_any_rule_flipped_would_fail(self):
-        """So the comparison above tests every rule of every profile."""
-        for rules in {replace(rules, policy="lru") if rules.policy != "refuse" else rules
-                      for rules in PROFILES.values()}:
+        """So the comparison above tests these rules of every profile."""
+        tried = set()
+        for rules in PROFILES.values():
+            rules = replace(rules, policy="lru") if rules.policy != "refuse" else rules
             right = functools.cache(lambda at, seed: predicted(rules, SETUPS[at], seed))
             for name, wrong in flipped(rules):
+                change = rules.storage, name, getattr(rules, name), getattr(wrong, name)
+                if change in tried:  # for an earlier release, or a resolver that stores alike
+                    continue
+                tried.add(change)
                 with self.subTest(rule=name, value=getattr(wrong, name), of=rules):
                     self.assertTrue(any(predicted(wrong, setup, seed) != right(at, seed)
                                         for seed in SEEDS for at, setup in enumerate(SETUPS)))

@@ -13,9 +13,14 @@ from .scenarios import GROUPS
 from .simulator import Simulator
 from .store import Store
 from .table import Table
+from .world.compare import compare as compare_world
+from .world.scenarios import WORLDS
 
 
 def tables(groups: list[str], store: Store, simulator: Simulator) -> Iterator[Table]:
+    for title in WORLDS:
+        if title in groups:
+            yield compare_world(title, WORLDS[title], store, simulator)
     checks = {group: GROUPS[group] for group in groups if group in GROUPS}
     store.run_missing(recording for group in checks.values() for check in group
                       for recording in (check.source, check.target))
@@ -28,7 +33,7 @@ def tables(groups: list[str], store: Store, simulator: Simulator) -> Iterator[Ta
 
 
 def main() -> int:
-    known = [*GROUPS, "advice", "memory"]
+    known = [*WORLDS, *GROUPS, "advice", "memory"]
     parser = argparse.ArgumentParser(prog="validate", description=__doc__)
     parser.add_argument("groups", nargs="*", metavar="GROUP",
                         help=f"any of: {', '.join(known)} (default: all)")

@@ -4,18 +4,19 @@ from .capture import PCAP_FILE
 from .memory import LIMIT_PER_CENT
 from .recording import Recording
 from .resolvers import RESOLVERS
-from .scenarios import WHOLE_NAMES, WIDE, roomy
+from .scenarios import WIDE, roomy
 from .simulator import Simulator, profile_name
 from .store import Store
-from .table import Table
+from .table import ERROR_COLUMNS, Table
 
 SOURCE = roomy("wide", "unbound", WIDE)
 SHARE_OF_CEILING = 0.9  # the goal, as a share of the hit rate with unlimited room
 
 
 def compare(store: Store, simulator: Simulator) -> list[Table]:
-    rates = Table("advice", ["Resolver", "Lines", "Measured %", "Predicted %"])
-    memory = Table("advice: the whole process", ["Resolver", "Measured MiB", "Predicted MiB"])
+    rates = Table("advice", ["Resolver", "Lines", "Measured %", "Predicted %", *ERROR_COLUMNS])
+    memory = Table("advice: the whole process",
+                   ["Resolver", "Measured MiB", "Predicted MiB", *ERROR_COLUMNS])
     store.run_missing([SOURCE])
     if not store.result(SOURCE):
         rates.add_missing(SOURCE.name, RESOLVERS[SOURCE.resolver].installed())
@@ -27,7 +28,7 @@ def compare(store: Store, simulator: Simulator) -> list[Table]:
             ceiling = simulator.report("replay", capture, profile)["cache"]["hit_rate"]
             advice = simulator.report("size", capture, profile, "--target-hit-rate",
                                       f"{SHARE_OF_CEILING * ceiling:.0%}")["recommendation"]
-            settings = *advice["configuration"], *WHOLE_NAMES.get(name, ())
+            settings = tuple(advice["configuration"])
             trials[Recording(f"advised-{name}", name, WIDE, settings)] = profile, advice
     store.run_missing(trials)
     for recording, (profile, advice) in trials.items():

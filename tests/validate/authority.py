@@ -1,4 +1,4 @@
-"""The servers that the resolvers ask: NSD, and two small scripted ones."""
+"""The servers that the resolvers ask: NSD, and a small scripted one."""
 
 import re
 import signal
@@ -11,20 +11,16 @@ from collections.abc import Callable
 from .sandbox import ROOT_SERVER, SUBNET_SERVER, ZONE_SERVER, Programs, wait_until
 from .zones import FAILING_ZONE, Zone, write_zones
 
-BEHIND_RELAY = 5300  # NSD's port when a relay delays its answers
-
 
 class Authority:
-    """Serves a root and its zones. With a delay, the zones are served over UDP only."""
+    """Serves a root and its zones."""
 
-    def __init__(self, programs: Programs, zones: list[Zone], delay: float = 0) -> None:
+    def __init__(self, programs: Programs, zones: list[Zone]) -> None:
         self._programs, self._zones = programs, zones
         write_zones(programs.folder, zones)
         self._start_nsd("root", ROOT_SERVER, {".": "root"})
         files = {name: name for name in [FAILING_ZONE, *(zone.name for zone in zones)]}
-        self._nsd = self._start_nsd("zones", ZONE_SERVER, files, BEHIND_RELAY if delay else 53)
-        if delay:
-            _serve(ZONE_SERVER, _ask_nsd, delay)
+        self._nsd = self._start_nsd("zones", ZONE_SERVER, files)
         _serve(SUBNET_SERVER, _answer_by_subnet)
 
     def lower_ttls(self, max_ttl: int) -> None:
@@ -33,12 +29,12 @@ class Authority:
                 zone.write(self._programs.folder, max_ttl)
         self._nsd.send_signal(signal.SIGHUP)
 
-    def _start_nsd(self, label: str, address: str, files: dict[str, str],
-                   port: int = 53) -> subprocess.Popen[bytes]:
+    def _start_nsd(self, label: str, address: str,
+                   files: dict[str, str]) -> subprocess.Popen[bytes]:
         folder = self._programs.folder
         config = f"""\
 server:
-  ip-address: {address}@{port}
+  ip-address: {address}
   username: ""
   database: ""
   pidfile: ""
@@ -59,7 +55,7 @@ remote-control:
         return process
 
 
-def _serve(address: str, answer: Callable[[bytes], bytes], delay: float = 0) -> None:
+def _serve(address: str, answer: Callable[[bytes], bytes]) -> None:
     """Answers UDP queries until this process ends."""
     server = socket.socket(socket.AF_INET, socket.SOCK_DGRAM)
     server.bind((address, 53))
@@ -67,15 +63,9 @@ def _serve(address: str, answer: Callable[[bytes], bytes], delay: float = 0) -> 
     def loop() -> None:
         while True:
             query, peer = server.recvfrom(4096)
-            threading.Timer(delay, server.sendto, (answer(query), peer)).start()
+            server.sendto(answer(query), peer)
 
     threading.Thread(target=loop, daemon=True).start()
-
-
-def _ask_nsd(query: bytes) -> bytes:
-    with socket.socket(socket.AF_INET, socket.SOCK_DGRAM) as upstream:
-        upstream.sendto(query, (ZONE_SERVER, BEHIND_RELAY))
-        return upstream.recv(65535)
 
 
 def _answer_by_subnet(query: bytes) -> bytes:

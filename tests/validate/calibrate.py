@@ -16,10 +16,9 @@ from .store import Store
 
 QUESTIONS = 20_000
 
-# The terms of SizeModel that each resolver's data structures give a meaning to.
+# The terms of SizeModel that each resolver's data structures give a meaning to. Unbound's sizes
+# are those of its source, and need no fit.
 TERMS = {
-    "unbound": "fixed name_byte all.rrset all.signature own.rrset own.record own.data_byte "
-               "negative",
     "bind": "fixed name_byte own.signature all.record all.data_byte negative",
     "pdns": "fixed name_byte asked wire_byte own.rrset all.record all.signature own.data_byte",
     "knot": "fixed name_byte all.record all.signature own.data_byte denial_byte negative",

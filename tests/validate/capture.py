@@ -25,13 +25,19 @@ def tcpdump(folder: Path, packet_filter: str = "port 53") -> Iterator[None]:
         raise RuntimeError("tcpdump dropped packets")
 
 
+def packets(path: Path) -> Iterator[tuple[float, bytes]]:
+    """The time of each packet, and its bytes from the IP header on."""
+    data, at = path.read_bytes(), 24
+    while at < len(data):
+        seconds, micros, size = struct.unpack_from("=3I", data, at)
+        yield seconds + micros / 1e6, data[at + 16 + ETHERNET_HEADER:at + 16 + size]
+        at += 16 + size
+
+
 def _queries(path: Path) -> Iterator[bool]:
     """For each packet that carries data to port 53, whether a client sent it."""
     clients = {socket.inet_aton(address) for address in CLIENTS_V4}
-    data, at = path.read_bytes(), 24
-    while at < len(data):
-        (size,) = struct.unpack_from("=I", data, at + 8)
-        ip, at = data[at + 16 + ETHERNET_HEADER:at + 16 + size], at + 16 + size
+    for _, ip in packets(path):
         v6 = ip[0] >> 4 == 6  # only clients use it
         protocol, segment = (ip[6], ip[40:]) if v6 else (ip[9], ip[20:])
         has_data = protocol == UDP or (protocol == TCP and len(segment) > 4 * (segment[12] >> 4))

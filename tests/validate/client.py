@@ -4,7 +4,6 @@ import math
 import socket
 import struct
 import time
-from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 
 from .sandbox import RESOLVER_V4, RESOLVER_V6
@@ -61,15 +60,12 @@ def _ask(client: str, wire: bytes) -> int:
     return 2
 
 
-def send(schedule: list[Query], outstanding: int) -> Sent:
-    """Keeps at most `outstanding` queries in flight. A query with no answer raises."""
+def send(schedule: list[Query]) -> Sent:
+    """One at a time. A query with no answer raises."""
     start = math.ceil(time.time())  # every recording has the same phase against the clock
-
-    def send_one(number: int, query: Query) -> Sent:
+    queries, max_lag = 0, 0.0
+    for number, query in enumerate(schedule):
         time.sleep(max(0, start + query.at - time.time()))
-        lag = time.time() - start - query.at
-        return Sent(_ask(query.client, query.wire(number & 0xFFFF)), lag)
-
-    with ThreadPoolExecutor(outstanding) as pool:
-        sent = list(pool.map(send_one, range(len(schedule)), schedule))
-    return Sent(sum(one.queries for one in sent), max(one.max_lag for one in sent))
+        max_lag = max(max_lag, time.time() - start - query.at)
+        queries += _ask(query.client, query.wire(number & 0xFFFF))
+    return Sent(queries, max_lag)

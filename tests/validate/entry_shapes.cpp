@@ -29,7 +29,11 @@ void print_totals(const char* resolver, const char* capture, std::span<char*> wa
                         .model = choose_profile(resolver).profile->model};
   for (const auto& [name, unit] : terms) {
     if (std::ranges::find(wanted, std::string_view(name)) == wanted.end()) continue;
-    options.model.sizes = SizeModels{.resident = unit};
+    // Where packets have a cache of their own, these two terms are its, and no other is.
+    std::optional<PacketCache>& packets = options.model.packet_cache;
+    const bool is_of_packets = packets && (unit.asked > 0 || unit.wire_byte > 0);
+    options.model.sizes = SizeModels{.resident = is_of_packets ? SizeModel{} : unit};
+    if (packets) packets->sizes = {.resident = is_of_packets ? unit : SizeModel{}};
     fmt::print("{} {}\n", name, replay(options).outcome.modelled.resident);
   }
 }

@@ -4,11 +4,12 @@ from .resolvers import RESOLVERS
 from .scenarios import Check
 from .simulator import Simulator, profile_name
 from .store import Store
-from .table import Table
+from .table import ERROR_COLUMNS, Table
 
 
 def compare(title: str, checks: list[Check], store: Store, simulator: Simulator) -> Table:
-    table = Table(title, ["Workload", "Resolver", "Flags", "Measured %", "Predicted %"])
+    table = Table(title, ["Workload", "Resolver", "Flags", "Measured %", "Predicted %",
+                          *ERROR_COLUMNS])
     for check in checks:
         measured = store.result(check.target)
         if not measured or not store.result(check.source):

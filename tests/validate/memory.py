@@ -6,7 +6,7 @@ from .mixes import HELD_OUT
 from .resolvers import RESOLVERS
 from .simulator import Simulator, profile_name
 from .store import Store
-from .table import Table
+from .table import ERROR_COLUMNS, Table
 
 LIMIT_PER_CENT = 10
 FILLINGS = [Filling(resolver, mix, 50_000) for mix in HELD_OUT for resolver in RESOLVERS]
@@ -15,7 +15,8 @@ FIGURES = {"resident": "modelled_cache_bytes", "own": "modelled_own_bytes"}
 
 def compare(store: Store, simulator: Simulator) -> Table:
     store.run_missing(FILLINGS, jobs=1)
-    table = Table("memory", ["Mix", "Resolver", "Bytes per question", "Measured", "Predicted"])
+    table = Table("memory", ["Mix", "Resolver", "Bytes per question", "Measured", "Predicted",
+                             *ERROR_COLUMNS])
     for filling in FILLINGS:
         measured = store.result(filling)
         if not measured:

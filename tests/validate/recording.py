@@ -12,7 +12,6 @@ from .sandbox import Programs, resident_bytes
 from .workload import Workload
 
 MAX_LAG_SECONDS = 2  # later than this, the resolver did not see the workload that others saw
-OVERLAPPING_QUERIES = 64
 
 
 @dataclass(frozen=True)
@@ -26,13 +25,13 @@ class Recording:
         workload = self.workload
         zones, schedule = workload.generate()
         with Programs(folder) as programs:
-            authority = Authority(programs, zones, workload.upstream_delay)
+            authority = Authority(programs, zones)
             resolver = RESOLVERS[self.resolver](programs, self.settings, dnstap=True)
             with capture.tcpdump(folder):
                 if workload.lowered_ttl:
                     threading.Timer(workload.seconds / 3, authority.lower_ttls,
                                     [workload.lowered_ttl]).start()
-                sent = client.send(schedule, OVERLAPPING_QUERIES if workload.upstream_delay else 1)
+                sent = client.send(schedule)
                 resident, hits = resident_bytes(resolver.pid), resolver.counters().hits
         if sent.max_lag > MAX_LAG_SECONDS:
             raise RuntimeError(f"the clients fell {sent.max_lag:.1f} s behind; use fewer --jobs")

@@ -30,14 +30,9 @@ def coredns_cache(*lines: str) -> tuple[str, ...]:
     return "cache {", *lines, "}"
 
 
-# QNAME minimisation is on by default, and left on except where it shows: in PowerDNS, and in a
-# cache that is full. The group "minimisation" measures those cases.
-WHOLE_NAMES = {"unbound": ("qname-minimisation: no",), "bind": ("qname-minimization off;",),
-               "pdns": ("qname-minimization=no",), "knot": ("option('NO_MINIMIZE', true)",)}
-
 # Settings under which no workload here fills the cache.
 ROOMY = {"unbound": ("msg-cache-size: 256m", "rrset-cache-size: 512m"), "bind": (),
-         "pdns": WHOLE_NAMES["pdns"], "knot": (), "dnsdist": (dnsdist_cache(400_000),),
+         "pdns": (), "knot": (), "dnsdist": (dnsdist_cache(400_000),),
          "coredns": coredns_cache("success 400000", "denial 400000")}
 
 
@@ -95,12 +90,12 @@ def other_settings() -> Iterator[Check]:
     yield office("unbound", "--max-ttl 20", "cache-max-ttl: 20")
     yield office("bind", "--prefetch 0%", "prefetch 0;")
     yield office("bind", "--max-ttl 20", "max-cache-ttl 20;", "max-ncache-ttl 20;")
-    yield office("pdns", "--prefetch 10%", "refresh-on-ttl-perc=10", *WHOLE_NAMES["pdns"])
+    yield office("pdns", "--prefetch 10%", "refresh-on-ttl-perc=10")
     yield office("knot", "--min-ttl 30", "cache.size = 100 * MB", "cache.min_ttl(30)")
     yield what_if("long", LONG, "unbound", "--prefetch 10%", "prefetch: yes")
 
 
-def full_recursors() -> Iterator[Check]:
+def other_sizes() -> Iterator[Check]:
     for name, workload, size in [("office", OFFICE, "128k"), ("office", OFFICE, "512k"),
                                  ("wide", WIDE, "2m"), ("long", LONG, "400k")]:
         yield what_if(name, workload, "unbound", f"--memory {size}", f"msg-cache-size: {size}",
@@ -108,28 +103,17 @@ def full_recursors() -> Iterator[Check]:
     for size in "2m", "4m":
         yield what_if("wide", WIDE, "bind", f"--memory {size}", f"max-cache-size {size};")
     yield what_if("wide", WIDE, "pdns", "--capacity 8000", "max-cache-entries=8000",
-                  "max-packetcache-entries=4000", limit=None)
-    yield what_if("wide", WIDE, "knot", "--memory 2m", "cache.size = 2 * MB", limit=None)
-
-
-def other_sizes() -> Iterator[Check]:
-    for check in full_recursors():
-        settings = check.target.settings + WHOLE_NAMES[check.target.resolver]
-        yield replace(check, target=replace(check.target, settings=settings))
+                  "max-packetcache-entries=8000")
+    yield what_if("wide", WIDE, "knot", "--memory 2m", "cache.size = 2 * MB", limit=2)
     for name, workload, entries in [("office", OFFICE, 1200), ("wide", WIDE, 6000),
                                     ("long", LONG, 2000)]:
         yield what_if(name, workload, "dnsdist", f"--capacity {entries}", dnsdist_cache(entries))
+    yield what_if("wide", WIDE, "unbound", "--set rrset-cache-size=1m", "msg-cache-size: 256m",
+                  "rrset-cache-size: 1m")
     yield what_if("wide", WIDE, "coredns", "--capacity 2048",
-                  *coredns_cache("success 2048", "denial 2048"), limit=None)
-
-
-def minimisation() -> Iterator[Check]:
-    for name, workload in ("long", LONG), ("office", OFFICE):
-        recording = Recording(f"{name}-pdns-minimised", "pdns", workload)
-        yield Check(name, recording, recording)
-    for check in full_recursors():
-        target = replace(check.target, name=f"{check.target.name}-minimised")
-        yield replace(check, target=target, limit=None)
+                  *coredns_cache("success 2048", "denial 2048"), limit=2)
+    yield what_if("wide", WIDE, "coredns", "--set success=4096 --set denial=1024",
+                  *coredns_cache("success 4096", "denial 1024"), limit=2)
 
 
 def serve_stale() -> Iterator[Check]:
@@ -145,13 +129,6 @@ def serve_stale() -> Iterator[Check]:
         yield check
         yield replace(check, label=f"{check.label}, own capture", source=check.target,
                       limit=None)
-
-
-def concurrent_misses() -> Iterator[Check]:
-    workload = replace(SHORT, upstream_delay=0.05, burst_share=0.1)
-    for check in own_capture("bursts", workload):
-        if check.target.resolver != "knot":  # its hits can be counted only one query at a time
-            yield check
 
 
 def special_cases() -> Iterator[Check]:
@@ -173,7 +150,5 @@ GROUPS: dict[str, list[Check]] = {
     "serve-stale": [*serve_stale()],
     "servfail": [*own_capture("failing", replace(SHORT, failing_share=0.1))],
     "lowered-ttl": [*own_capture("lowered", replace(SHORT, lowered_ttl=8), None)],
-    "concurrent": [*concurrent_misses()],
-    "minimisation": [*minimisation()],
     "special": [*special_cases()],
 }

@@ -1,6 +1,5 @@
 """Seeded zones, and a seeded schedule of queries for them with Zipf popularity."""
 
-import dataclasses
 import itertools
 import random
 from dataclasses import dataclass
@@ -29,8 +28,6 @@ class Workload:
     failing_share: float = 0  # of names, whose server says SERVFAIL
     subnets: int = 0  # if any, every query carries one and goes to the zone that tells them apart
     lowered_ttl: int | None = None  # the zones' largest TTL after a third of the run
-    upstream_delay: float = 0  # seconds; queries overlap if there is one
-    burst_share: float = 0  # of queries, which two more clients repeat within 20 ms
 
     def generate(self) -> tuple[list[Zone], list[Query]]:
         generator = _Generator(self)
@@ -63,9 +60,8 @@ class _Generator:
             return f"{label}.{FAILING_ZONE}", HOST_TYPES
         zone = self.random.choices(self.customers, [35, 30, 25, 10])[0]
         name = f"{self.random.choice(['www.', 'api.', 'img.', ''])}{label}.{zone.name}"
-        large = 0 if self.workload.upstream_delay else 2  # the delaying relay has no TCP
         match self._pick({"host": 48, "alias": 24, "absent": 10, "mail": 11, "service": 5,
-                          "large": large}):
+                          "large": 2}):
             case "host":
                 self._add_host(zone, name, self._ttl())
             case "alias":
@@ -90,12 +86,8 @@ class _Generator:
         now, queries = 0.0, []
         for site in self.random.choices(sites, cum_weights=list(weights), k=workload.queries):
             now += self.random.expovariate(workload.queries / workload.seconds)
-            query = self._query(now, site)
-            queries.append(query)
-            if self.random.random() < workload.burst_share:
-                queries += [dataclasses.replace(query, at=now + self.random.uniform(0, 0.02),
-                                                client=client) for client in CLIENTS_V4[:2]]
-        return sorted(queries, key=lambda query: query.at)
+            queries.append(self._query(now, site))
+        return queries
 
     def _query(self, at: float, site: Site) -> Query:
         name, types = site

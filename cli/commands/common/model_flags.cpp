@@ -4,18 +4,14 @@
 
 #include <charconv>
 
-#include "cache/policy/policy.h"
 #include "cli/base/errors.h"
 #include "cli/base/text.h"
+#include "cli/commands/common/resolver_settings.h"
 
 namespace dnscachesim::cli {
 namespace {
 
 using cache::EcsRule;
-
-std::vector<std::string> routing_names() {
-  return {"random", "client", "name", "domain"};
-}
 
 std::optional<uint8_t> parse_prefix(std::string_view text, unsigned most) {
   unsigned bits = 0;
@@ -56,38 +52,45 @@ replay::FetchTime parse_fetch_time(std::string_view text) try {
       fmt::format("'{}' is not auto, or a duration of at most 10s such as 30ms", text));
 }
 
-replay::ChosenProfile parse_resolver(std::string_view text) {
-  try {
-    return replay::choose_profile(lower_case(text));
-  } catch (const std::invalid_argument& error) {
-    throw UsageError(error.what());
-  }
+replay::Micros parse_time(std::string_view text) {
+  constexpr double kMostSeconds = INT32_MAX;
+  return std::chrono::round<replay::Micros>(
+      std::chrono::duration<double>(std::min(parse_seconds(text), kMostSeconds)));
 }
 
-template <typename Rows>
-std::vector<std::string> names_in(const Rows& rows) {
-  std::vector<std::string> names;
-  names.reserve(rows.size());
-  for (const auto& row : rows) names.emplace_back(row.name);
-  return names;
+replay::Disruptions::Outage parse_outage(std::string_view text) {
+  const size_t plus = text.find('+');
+  if (plus == std::string_view::npos)
+    throw UsageError(fmt::format("'{}' is not START+LENGTH, such as 10m+30s", text));
+  return {parse_time(text.substr(0, plus)), parse_time(text.substr(plus + 1))};
+}
+
+Type<bool> on_or_off() {
+  return {types::choice({"on", "off"}).form, [](std::string_view text) {
+            return parse_choice(text, {"on", "off"}) == "on";
+          }};
+}
+
+std::vector<std::string> restarted_names() {
+  return {"both", "front", "back"};
+}
+
+double in_seconds(replay::Micros time) {
+  return std::chrono::duration<double>(time).count();
 }
 
 }  // namespace
 
 std::vector<std::string> layout_names() {
-  return names_in(cache::layouts());
+  std::vector<std::string> names;
+  for (const cache::LayoutInfo& layout : cache::layouts()) names.emplace_back(layout.name);
+  return names;
 }
 
-std::vector<std::string> policy_names() {
-  return names_in(cache::policies());
-}
-
-void ModelFlags::declare(Options& options) {
+void ModelFlags::declare(Options& options, bool takes_lists) {
   options.group("Model");
-  options.add(
-      "--resolver", resolver_,
-      Type<replay::ChosenProfile>{{"NAME[@VERSION]", replay::profile_names()}, parse_resolver},
-      "Follow a real resolver's rules (default: a generic model)");
+  options.add("--resolver", resolver_, resolver_type(),
+              "Follow a real resolver's rules (default: a generic model)");
   options.add("--warmup", warmup_, types::duration(),
               "Leave this much of the start out of the rates (default: 0)");
   options.add("--nodes", nodes_, types::count(1, replay::Model::kMaxNodes),
@@ -98,6 +101,11 @@ void ModelFlags::declare(Options& options) {
   options.add("--history-memory", history_limit_, types::bytes(4096),
               "Limit on the simulator's own record of past keys (default: 768MiB)");
   declare_what_ifs(options);
+  front_.declare(options, takes_lists);
+  options
+      .add("--restart-tier", restarted_, types::enumeration<Restarted>(restarted_names()),
+           "Which of two tiers a restart empties (default: both)")
+      .needs("--front");
 }
 
 void ModelFlags::declare_what_ifs(Options& options) {
@@ -121,10 +129,52 @@ void ModelFlags::declare_what_ifs(Options& options) {
               Type<replay::FetchTime>{{"auto|DURATION"}, parse_fetch_time},
               "How long a fetch takes, such as 30ms; auto learns it from the input (default: 0, or "
               "auto with --resolver)");
+  options.repeated("--set", settings_, types::text("NAME=VALUE"),
+                   "A setting in the resolver's own name, such as rrset-cache-size=4m");
+  options.add(
+      "--recursion", recursion_, on_or_off(),
+      "Follow delegations; off is a forwarder (default: on for unbound, bind, pdns and knot)");
+  options.add("--qname-minimisation", minimises_, on_or_off(),
+              "Ask each zone for one more label only (default: on, with recursion)");
+  options.add(
+      "--server-lookups", server_lookups_, types::count(0, 13),
+      "Assumed queries for name servers' addresses, for each new delegation (default: 1 for "
+      "unbound and bind, else 0)");
+  options.add("--outage", disruptions_.outage,
+              Type<replay::Disruptions::Outage>{{"START+LENGTH"}, parse_outage},
+              "Upstream answers nothing then, counted from the first lookup, such as 10m+30s");
+  options.add("--restart", disruptions_.restart, Type<replay::Micros>{{"TIME"}, parse_time},
+              "The caches are emptied then, counted from the first lookup");
+}
+
+void ModelFlags::set_recursion(replay::Model& model) const {
+  if (recursion_ == true && resolver_ && resolver_->profile->only_forwards)
+    throw UsageError(fmt::format("--recursion: {} only forwards; put it --front of a recursor",
+                                 resolver_->profile->name));
+  if (recursion_ == true && !model.recursion) model.recursion.emplace();
+  if (recursion_ == false) model.recursion.reset();
+  if (!model.recursion) {
+    if (minimises_ == true || server_lookups_.value_or(0) > 0) {
+      throw UsageError(fmt::format("{} needs --recursion on", minimises_ == true
+                                                                  ? "--qname-minimisation"
+                                                                  : "--server-lookups"));
+    }
+    return;
+  }
+  model.recursion->minimises = minimises_.value_or(model.recursion->minimises);
+  model.recursion->server_lookups = server_lookups_.value_or(model.recursion->server_lookups);
 }
 
 replay::Model ModelFlags::model_without_what_ifs() const {
   replay::Model model = resolver_ ? resolver_->profile->model : replay::Model{};
+  apply_settings("--set", settings_, profile(), model);
+  set_recursion(model);
+  model.disruptions = disruptions_;
+  model.restarts = restarted_ != Restarted::kFront;
+  if (std::optional<replay::Model> front = front_.model()) {
+    front->restarts = restarted_ != Restarted::kBack;
+    model.front = std::make_shared<replay::Model>(std::move(*front));
+  }
   model.sweep_interval = sweep_interval_.value_or(model.sweep_interval);
   model.fetch_time = fetch_time_.value_or(replay::FetchTime{.is_learned = resolver_.has_value()});
   model.warmup = warmup_;
@@ -180,17 +230,10 @@ const cache::LayoutInfo& ModelFlags::layout_or_default(
   return cache::layout_named(resolver_ ? resolver_->profile->layout : "packed");
 }
 
-cache::Capacity::Unit ModelFlags::memory_unit() const {
-  return resolver_ && resolver_->profile->model.sizes ? cache::Capacity::Unit::kWeight
-                                                      : cache::Capacity::Unit::kBytes;
-}
-
-void ModelFlags::describe(Report& report) const {
+void ModelFlags::put_settings(Report& report) const {
   const replay::Model rules = model();
   Value& settings = report["settings"];
-  settings["resolver"] =
-      resolver_ ? Value(fmt::format("{}@{}", resolver_->profile->name, resolver_->version))
-                : Value();
+  settings["resolver"] = resolver_ ? Value(resolver_->name()) : Value();
   settings["warmup"] = rules.warmup;
   settings["min_ttl"] = rules.ttl.min;
   settings["max_ttl"] = rules.ttl.max;
@@ -201,9 +244,19 @@ void ModelFlags::describe(Report& report) const {
   settings["ecs"] = ecs_text(rules.key.ecs);
   settings["sweep_interval"] = rules.sweep_interval;
   settings["fetch_time"] =
-      rules.fetch_time.is_learned
-          ? Value("auto")
-          : Value(std::chrono::duration<double>(rules.fetch_time.fixed).count());
+      rules.fetch_time.is_learned ? Value("auto") : Value(in_seconds(rules.fetch_time.fixed));
+  settings["recursion"] = rules.recursion.has_value();
+  settings["qname_minimisation"] = rules.recursion && rules.recursion->minimises;
+  settings["server_lookups"] = rules.recursion ? rules.recursion->server_lookups : 0;
+  settings["set"] = settings_;
+  Value& outage = settings["outage"];
+  if (disruptions_.outage) {
+    outage["start"] = in_seconds(disruptions_.outage->start);
+    outage["length"] = in_seconds(disruptions_.outage->length);
+  }
+  settings["restart"] = disruptions_.restart ? Value(in_seconds(*disruptions_.restart)) : Value();
+  settings["restart_tier"] = restarted_names()[static_cast<size_t>(restarted_)];
+  settings["front"] = front_.settings();
   settings["nodes"] = rules.nodes;
   settings["routing"] = routing_names()[static_cast<size_t>(rules.routing)];
   settings["seed"] = rules.seed;
@@ -218,6 +271,15 @@ void ModelFlags::describe(Report& report) const {
   resolver["counter"] = profile.counter;
   resolver["memory_setting"] =
       profile.memory_setting.empty() ? Value() : Value(profile.memory_setting);
+}
+
+void ModelFlags::add_notes(Report& report) const {
+  if (!front_.is_checked()) {
+    report.add(Note{fmt::format(
+        "The front's rules, of {}, are not checked against the real program.", front_.name())});
+  }
+  if (!resolver_) return;
+  const replay::Profile& profile = *resolver_->profile;
   report.add(Note{fmt::format("Rules of {} {}, {} against the real program. Its own counter: {}.",
                               profile.name, resolver_->version,
                               resolver_->is_checked ? "checked" : "not checked", profile.counter)});

@@ -1,7 +1,7 @@
 // The flags that choose a model, which `replay`, `size` and `fleet` share.
 #pragma once
 
-#include "cache/entries.h"
+#include "cli/commands/common/front_flags.h"
 #include "cli/options/options.h"
 #include "cli/report/report.h"
 #include "replay/resolver/profiles/profile.h"
@@ -9,10 +9,11 @@
 
 namespace dnscachesim::cli {
 
-/// A flag overrides the resolver's profile, and that overrides the default model.
+/// A flag overrides `--set`, that overrides the resolver's profile, and that the default model.
 class ModelFlags {
  public:
-  void declare(Options& options);
+  /// With `takes_lists`, the front may be given several sizes.
+  void declare(Options& options, bool takes_lists = false);
   /// Those that `size --vary` can set; `declare` includes them.
   void declare_what_ifs(Options& options);
 
@@ -22,14 +23,17 @@ class ModelFlags {
   std::optional<replay::Model> reference_model() const;
 
   const std::optional<replay::ChosenProfile>& resolver() const { return resolver_; }
+  /// Null for the generic model.
+  const replay::Profile* profile() const { return resolver_ ? resolver_->profile : nullptr; }
+  const FrontFlags& front() const { return front_; }
   std::string default_policy() const;
   const cache::LayoutInfo& layout_or_default(const std::optional<std::string>& name) const;
-  /// What `--memory` counts: allocated bytes, or the resolver's own.
-  cache::Capacity::Unit memory_unit() const;
   uint64_t history_limit() const { return history_limit_; }
 
-  /// Adds the model to the report's `settings`, and says what is known of the resolver.
-  void describe(Report& report) const;
+  /// Adds the model to the report's `settings`, and `resolver` if there is one.
+  void put_settings(Report& report) const;
+  /// Says what is known of the resolvers.
+  void add_notes(Report& report) const;
 
  private:
   struct WhatIfs {
@@ -41,12 +45,22 @@ class ModelFlags {
     std::optional<cache::EcsRule> ecs;
   };
 
+  enum class Restarted : uint8_t { kBoth, kFront, kBack };
+
   replay::Model model_without_what_ifs() const;
+  void set_recursion(replay::Model& model) const;
 
   std::optional<replay::ChosenProfile> resolver_;
   WhatIfs what_ifs_;
   std::optional<uint32_t> sweep_interval_;
   std::optional<replay::FetchTime> fetch_time_;
+  std::vector<std::string> settings_;
+  std::optional<bool> recursion_;
+  std::optional<bool> minimises_;
+  std::optional<uint8_t> server_lookups_;
+  replay::Disruptions disruptions_;
+  Restarted restarted_ = Restarted::kBoth;
+  FrontFlags front_;
   uint32_t warmup_ = 0;
   uint32_t nodes_ = 1;
   replay::Routing routing_ = replay::Routing::kRandom;
@@ -55,6 +69,5 @@ class ModelFlags {
 };
 
 std::vector<std::string> layout_names();
-std::vector<std::string> policy_names();
 
 }  // namespace dnscachesim::cli

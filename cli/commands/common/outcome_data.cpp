@@ -16,11 +16,13 @@ void put_stats(Value& into, const replay::Outcome& outcome, const replay::Model&
   into["failed"] = stats.failed;
   into["upstream_fetches"] = stats.upstream_fetches;
   into["upstream_fetches_per_second"] = outcome.fetches_per_second();
+  into["upstream_queries"] = stats.upstream_queries;
+  into["upstream_queries_per_second"] = outcome.queries_per_second();
   if (model.prefetch.is_on()) {
     into["prefetches"] = stats.prefetches;
     into["unused_prefetches"] = stats.unused_prefetches;
   }
-  if (model.stale_window > 0) {
+  if (model.stale_window > 0 || (model.front && model.front->stale_window > 0)) {
     into["fresh_hits"] = stats.all.hits - std::min(stats.all.hits, stats.stale_hits);
     into["stale_hits"] = stats.stale_hits;
     into["stale_bytes"] = outcome.stale_bytes;
@@ -35,15 +37,6 @@ void put_node_totals(Value& into, const replay::Outcome& outcome) {
   if (outcome.nodes.size() < 2) return;
   into["duplicated_entries"] = outcome.duplicated_entries;
   into["load_skew"] = outcome.load_skew();
-}
-
-void put_modelled_memory(Value& into, const replay::Outcome& outcome,
-                         const replay::Profile& profile, uint32_t nodes) {
-  if (!profile.model.sizes) return;
-  if (outcome.modelled.reported != 0)
-    into["modelled_own_bytes"] = outcome.modelled.reported / nodes;
-  into["modelled_cache_bytes"] = outcome.modelled.resident / nodes;
-  into["modelled_process_bytes"] = profile.idle_bytes + outcome.modelled.resident / nodes;
 }
 
 Value miss_causes_data(const replay::Stats& stats) {

@@ -4,8 +4,8 @@
 #include "cache/memory/usage.h"
 #include "cli/report/report.h"
 #include "replay/resolver/capture/lifetimes.h"
+#include "replay/resolver/model/model.h"
 #include "replay/resolver/model/outcome.h"
-#include "replay/resolver/profiles/profile.h"
 
 namespace dnscachesim::cli {
 
@@ -13,9 +13,6 @@ namespace dnscachesim::cli {
 void put_stats(Value& into, const replay::Outcome& outcome, const replay::Model& model);
 /// Duplicated entries and load skew, if there are several nodes.
 void put_node_totals(Value& into, const replay::Outcome& outcome);
-/// What the real resolver would hold, by its size models, if it has any.
-void put_modelled_memory(Value& into, const replay::Outcome& outcome,
-                         const replay::Profile& profile, uint32_t nodes);
 
 Value miss_causes_data(const replay::Stats& stats);
 /// Each item has the hit rate of the interval that ends at its `second`.

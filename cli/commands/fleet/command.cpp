@@ -6,6 +6,7 @@
 #include "cli/commands/commands.h"
 #include "cli/commands/common/input_flags.h"
 #include "cli/commands/common/model_flags.h"
+#include "cli/commands/fleet/kept_settings.h"
 #include "cli/commands/fleet/report.h"
 #include "cli/options/suggest.h"
 #include "replay/studies/driver/parallel.h"
@@ -14,7 +15,7 @@ namespace dnscachesim::cli {
 namespace {
 
 /// The groups of options that the quick form has no use for.
-constexpr std::string_view kTrafficGroups[] = {"Sites", "Input", "Model", "What if"};
+constexpr std::string_view kTrafficGroups[] = {"Sites", "Input", "Model", "What if", "Front"};
 
 void record_side(const std::string& key, const replay::Footprint& side, Value& settings) {
   settings[key] = side.name;
@@ -74,6 +75,7 @@ class FleetCommand final : public Command {
                                 .from = parse_footprint(from_, Side::kFrom),
                                 .to = parse_footprint(to_, Side::kTo),
                                 .history_limit = model_.history_limit()};
+    if (options.model.size) throw UsageError("--set: the sites file gives each cache's size");
     if (options.from.layout == nullptr) session.protect_inputs({from_});
     if (options.to.layout == nullptr) session.protect_inputs({to_});
     Value& settings = session.report()["settings"];
@@ -142,10 +144,9 @@ class FleetCommand final : public Command {
 
   /// All that a site's figures depend on, beside its row.
   Value site_settings(Report scratch) const {
-    model_.describe(scratch);
-    // Without it, the generic model's figures and fingerprints are those that 1.0 kept.
-    const bool omits_fetch_time = !model_.resolver() && model_.model().fetch_time.is_instant();
-    return omits_fetch_time ? without_fetch_time(scratch["settings"]) : scratch["settings"];
+    model_.put_settings(scratch);
+    // The generic model's figures, and so its fingerprints, are those that 1.0 kept.
+    return model_.resolver() ? scratch["settings"] : without_idle_additions(scratch["settings"]);
   }
 
   std::vector<SiteRow> chosen_rows(const SitesFile& file) const {
@@ -193,7 +194,8 @@ class FleetCommand final : public Command {
       put_fleet_data(report, sites, terms_);
       present_fleet(report);
     }
-    model_.describe(report);
+    model_.put_settings(report);
+    model_.add_notes(report);
     if (model_.resolver())
       report.add(Note{"Memory is that of the two layouts, and not the resolver's own."});
     fail_if_incomplete(session, sites, file);

@@ -59,6 +59,7 @@ Value reinvestment_data(const Reinvestment& reinvestment) {
   data["hit_rate_gained"] = hit_rate.after - hit_rate.before;
   data["upstream_avoided_per_second"] = reinvestment.fetches_per_second.saved();
   data["upstream_avoided_share"] = reinvestment.fetches_per_second.saved_share();
+  data["upstream_queries_avoided_per_second"] = reinvestment.queries_per_second.saved();
   return data;
 }
 
@@ -134,6 +135,7 @@ void put_site(Value& data, const SiteResult& result, const replay::ProjectedSite
 
   const Projection& projection = projected.projection;
   put_projection(data["projected"], projection, terms);
+  data["projected"]["upstream_queries_per_second"] = projected.upstream_queries_per_second;
   data["projected"]["per_instance"] =
       instance_data(projection.process.times(1 / static_cast<double>(projection.instances)));
   if (result.grown && projected.reinvestment) {
@@ -154,6 +156,7 @@ void put_totals(Report& report, const replay::FleetTotals& totals, size_t listed
   fleet["sites_counted"] = totals.sites.size();
   put_projection(fleet, totals.total, terms);
   if (totals.sites.empty()) return;
+  fleet["upstream_queries_per_second"] = totals.upstream_queries_per_second;
   fleet["assumptions"] = sentences_for(totals.assumptions, false);
   report["latency"] = latency_data(totals.waits.latency());
   for (const unsigned percent : {50, 90, 98, 99}) {

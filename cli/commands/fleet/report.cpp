@@ -43,7 +43,7 @@ void add_saving(Report& report) {
     for (const char* key : {"overhead_bytes", "process_before_bytes", "process_after_bytes"})
       memory.add(fleet, key);
   }
-  report.add(memory);
+  report.add(memory.add(fleet, {"upstream_queries_per_second", "Upstream queries"}));
 
   Facts saving("Saving (projected)", fleet, {"saved_bytes", "saved_bytes_low", "saved_bytes_high"});
   if (fleet.at("saved_bytes_when_full") != fleet.at("saved_bytes"))
@@ -194,6 +194,8 @@ void add_reinvestment(Report& report) {
                {"hit_rate_gained", "Gain"},
                "upstream_avoided_per_second",
                "upstream_avoided_share"});
+  if (total.at("upstream_queries_avoided_per_second") != total.at("upstream_avoided_per_second"))
+    facts.add(total, "upstream_queries_avoided_per_second");
   if (has_latency(report.data()))
     facts.add(total, "latency.mean",
               "from " + show(total.at("latency_before.mean"), Unit::kSeconds));
@@ -248,6 +250,7 @@ Table fleet_csv(const Value& data) {
   fields.emplace_back("error");
   add("measured",
       {"joined", "failed", "latency.mean", "latency.p50", "latency.p90", "latency.p99"});
+  add("projected", {"upstream_queries_per_second"});
 
   Table table("", data.at("sites"), fields);
   Value total;

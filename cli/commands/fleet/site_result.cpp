@@ -49,16 +49,18 @@ SideMemory side_at(const Value& data, const std::string& path) {
   return {text_at(data, path + ".name"), text_at(data, path + ".basis"), memory_at(data, path)};
 }
 
-// Results of 1.0 lack the last three, and their fetches took no time.
+// Results of 1.0 lack the later counts: each of their fetches was one query, and took no time.
 Service service_at(const Value& data, const std::string& path, uint64_t entries, uint64_t seconds,
                    const Value& waits) {
   const auto later_count = [&](const std::string& key) {
     return data.at(path + key).is_null() ? std::nullopt : std::optional(count_at(data, path + key));
   };
+  const uint64_t fetches = count_at(data, path + ".upstream_fetches");
   return {entries,
           count_at(data, path + ".lookups", 1),
           count_at(data, path + ".hits"),
-          count_at(data, path + ".upstream_fetches"),
+          fetches,
+          later_count(".upstream_queries").value_or(fetches),
           seconds,
           later_count(".joined").value_or(0),
           later_count(".failed"),
@@ -132,6 +134,7 @@ Value service_data(const Service& service) {
   data["joined"] = service.joined;
   data["failed"] = service.failed;
   data["upstream_fetches"] = service.upstream_fetches;
+  data["upstream_queries"] = service.upstream_queries;
   data["counted_seconds"] = service.seconds;
   return data;
 }

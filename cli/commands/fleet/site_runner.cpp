@@ -8,6 +8,7 @@
 
 #include "cli/base/errors.h"
 #include "cli/base/text.h"
+#include "cli/commands/fleet/kept_settings.h"
 #include "cli/report/json.h"
 #include "cli/report/report.h"
 #include "cli/system/interrupt.h"
@@ -36,32 +37,7 @@ void attempt(Site& site, Work work) {
   site.status = Status::kFailed;
 }
 
-std::vector<std::string> differing_settings(const Value& ours, const Value& theirs) {
-  std::vector<std::string> keys;
-  for (const auto& [key, value] : theirs.members()) {
-    const bool is_shared = std::ranges::count(ours.members(), key, &Value::Member::key) > 0;
-    const bool is_side = key.starts_with("from") || key.starts_with("to");
-    if (is_shared && !is_side && ours.at(key) != value) keys.push_back(key);
-  }
-  // Fetches were instant in a result that does not say otherwise.
-  const Value instant(0.0);
-  const auto fetch_time = [&](const Value& settings) -> const Value& {
-    return settings.at("fetch_time").is_null() ? instant : settings.at("fetch_time");
-  };
-  if (fetch_time(ours) != fetch_time(theirs) && std::ranges::count(keys, "fetch_time") == 0)
-    keys.emplace_back("fetch_time");
-  return keys;
-}
-
 }  // namespace
-
-Value without_fetch_time(const Value& settings) {
-  Value rest;
-  for (const auto& [key, value] : settings.members()) {
-    if (key != "fetch_time") rest[key] = value;
-  }
-  return rest;
-}
 
 std::string_view Site::status_name() const {
   constexpr std::array kNames{"pending", "replayed", "reused", "saved", "failed"};
@@ -130,9 +106,11 @@ void SiteRunner::reuse_if_current(Site& site) const {
   const Value& fingerprint = kept.at("site.fingerprint");
   const bool is_current = fingerprint == Value(site.fingerprint);
   // What 1.0 kept under a profile is out of date, but counts where it cannot be made again.
-  const bool will_do = only_merges_ && !settings.at("resolver").is_null() &&
-                       fingerprint == Value(replay::fingerprint(
-                                          "1.0.0" + to_json(without_fetch_time(settings)), files));
+  const bool will_do =
+      only_merges_ && !settings.at("resolver").is_null() &&
+      fingerprint ==
+          Value(replay::fingerprint(
+              "1.0.0" + to_json(as_in_first_release(settings, kept.at("settings"))), files));
   if (!is_current && !will_do) return;
   try {
     site.result = read_site_result(kept, path);

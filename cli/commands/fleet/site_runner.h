@@ -28,9 +28,6 @@ struct Site {
   std::string_view status_name() const;
 };
 
-/// Settings as 1.0 recorded them, whose fetches were instant.
-Value without_fetch_time(const Value& settings);
-
 class SiteRunner {
  public:
   /// `options` lack only a row's input and capacity, and `settings` describe them. `results` is

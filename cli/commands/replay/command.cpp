@@ -1,3 +1,6 @@
+#include <fmt/format.h>
+
+#include "cli/base/errors.h"
 #include "cli/commands/commands.h"
 #include "cli/commands/common/input_flags.h"
 #include "cli/commands/replay/report.h"
@@ -19,7 +22,10 @@ class ReplayCommand final : public Command {
          {"Project what the compact layout saves across a fleet",
           "capture.pcap --against baseline --fleet-entries 250G"},
          {"See what prefetching would do for Unbound",
-          "capture.dnstap --resolver unbound --prefetch 10%"}}};
+          "capture.dnstap --resolver unbound --prefetch 10%"},
+         {"Put dnsdist in front, and lose upstream for a minute",
+          "capture.pcap --resolver unbound --front dnsdist --front-capacity 100k --outage "
+          "30s+1m"}}};
   }
 
   void declare(Options& options) override {
@@ -56,6 +62,9 @@ class ReplayCommand final : public Command {
         .reference = model_.reference_model(),
         .verify = verify_,
         .history_limit = model_.history_limit()};
+    if (options.model.size && (capacity_ || memory_))
+      throw UsageError(
+          fmt::format("--set gives the size, and so does {}", memory_ ? "--memory" : "--capacity"));
     options.traffic = input_.resolve(session);
     const replay::ReplayResult result = replay_with_progress(options);
 
@@ -71,12 +80,12 @@ class ReplayCommand final : public Command {
     report_input(result.traffic, report);
     report.warn_all(result.warnings);
     report_replay(report, options, result, model_, fleet_entries_);
-    model_.describe(report);
   }
 
  private:
   cache::Capacity capacity() const {
-    if (memory_) return {model_.memory_unit(), std::min(*memory_, cache::Capacity::kUnlimited)};
+    if (memory_)
+      return {memory_unit_of(model_.profile()), std::min(*memory_, cache::Capacity::kUnlimited)};
     return {.limit = std::min(capacity_.value_or(cache::Capacity::kUnlimited),
                               cache::Capacity::kUnlimited)};
   }

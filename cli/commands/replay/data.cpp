@@ -3,6 +3,8 @@
 
 #include "cli/commands/common/latency_data.h"
 #include "cli/commands/common/outcome_data.h"
+#include "cli/commands/common/tier_data.h"
+#include "cli/commands/replay/disruption.h"
 #include "cli/commands/replay/report.h"
 
 namespace dnscachesim::cli {
@@ -70,6 +72,8 @@ void put_what_if(Value& what_if, const Outcome& with, const Outcome& without,
   what_if["hit_rate_gained"] = with.stats.all.rate() - without.stats.all.rate();
   what_if["extra_upstream_fetches"] =
       gain(with.stats.upstream_fetches, without.stats.upstream_fetches);
+  what_if["extra_upstream_queries"] =
+      gain(with.stats.upstream_queries, without.stats.upstream_queries);
   what_if["extra_bytes"] = gain(with.allocated_bytes, without.allocated_bytes);
   what_if["entries_ratio"] = share_of(with.entries, without.entries);
   what_if["against_ecs_off"] = reference.key.ecs.mode != model.key.ecs.mode &&
@@ -125,11 +129,15 @@ void put_replay_data(Report& report, const replay::ReplayOptions& options,
   if (result.verified_responses) cache["verified_responses"] = *result.verified_responses;
   report["latency"] = latency_data(outcome.stats.latency());
   report["fetch_time"] = fetch_time_data(options.model.fetch_time, result.traffic.timing);
+  report["upstream"] = upstream_data(outcome, options.model, result.traffic);
 
   Value& memory = report["memory"];
   put_memory(memory, result.memory);
-  if (const auto& resolver = flags.resolver())
-    put_modelled_memory(memory, outcome, *resolver->profile, options.model.nodes);
+  put_modelled_memory(memory, outcome.modelled, flags.profile(), options.model.nodes);
+  if (Value pools = pools_data(outcome.tiers.back()); !pools.is_null())
+    report["pools"] = std::move(pools);
+  if (options.model.front) report["tiers"] = tiers_data(outcome, options.model, flags);
+  if (result.disruption) report["disruption"] = disruption_data(result, options.model);
   if (result.against) put_savings(report["savings"], result.memory, *result.against, fleet_entries);
   if (fleet_entries) {
     report["projection"]["fleet_entries"] = *fleet_entries;

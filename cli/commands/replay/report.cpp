@@ -7,6 +7,8 @@
 
 #include "cli/commands/common/latency_data.h"
 #include "cli/commands/common/outcome_data.h"
+#include "cli/commands/common/tier_data.h"
+#include "cli/commands/replay/disruption.h"
 
 namespace dnscachesim::cli {
 namespace {
@@ -15,9 +17,14 @@ constexpr size_t kTypesShown = 5;
 constexpr double kFloodShare = 0.1;  // a domain with this share of the cache unused is worth a line
 
 std::string outcome_text(const Value& data) {
+  const auto& tiers = data.at("tiers").members();
   const Value& each = data.at("memory.bytes_per_entry");
-  return fmt::format("Hit rate {} over {}; {}{}.", show(data.at("cache.hit_rate"), Unit::kShare),
+  return fmt::format("Hit rate {} over {}{} {}{}.", show(data.at("cache.hit_rate"), Unit::kShare),
                      counted(data.at("cache.lookups"), "lookup"),
+                     tiers.empty()
+                         ? ";"
+                         : fmt::format(", of which the front answers {}; behind it are",
+                                       show(tiers.front().value.at("hit_rate"), Unit::kShare)),
                      entries_text(data.at("memory.entries")),
                      each.is_null() ? "" : " at " + show(each, Unit::kEntryBytes) + " each");
 }
@@ -58,8 +65,15 @@ Facts cache_facts(const Value& data) {
   if (takes_time(data)) facts.add(cache, "joined");
   facts.add(cache, "rebuilt");
   if (cache.at("failed").count() > 0) facts.add(cache, "failed");
-  for (const char* key : {"upstream_fetches", "prefetches", "unused_prefetches", "logged_hit_rate",
-                          "verified_responses"})
+  facts.add(cache, "upstream_fetches");
+  const Value& observed = data.at("upstream.observed_queries_per_second");
+  if (cache.at("upstream_queries") != cache.at("upstream_fetches") || !observed.is_null()) {
+    facts.add(cache, "upstream_queries",
+              show(cache.at("upstream_queries_per_second"), Unit::kPerSecond));
+    facts.add(data, "upstream.observed_queries", show(observed, Unit::kPerSecond));
+  }
+  for (const char* key :
+       {"prefetches", "unused_prefetches", "logged_hit_rate", "verified_responses"})
     facts.add(cache, key);
   return facts;
 }
@@ -96,7 +110,10 @@ void add_what_if(Report& report) {
     gain.add(data, "latency.mean",
              "from " + show(what_if.at("without.latency.mean"), Unit::kSeconds));
   report.add(gain);
-  Facts cost("Cost", what_if, {"extra_upstream_fetches", "extra_bytes", "entries_ratio"});
+  Facts cost("Cost", what_if, {"extra_upstream_fetches"});
+  if (what_if.at("extra_upstream_queries") != what_if.at("extra_upstream_fetches"))
+    cost.add(what_if, "extra_upstream_queries");
+  cost.add(what_if, "extra_bytes").add(what_if, "entries_ratio");
   for (const char* key : {"served_past_ttl_share", "served_changed_share"}) {
     const Value& without = what_if.at("without").at(key);
     if (!without.is_null()) cost.add(data.at("cache"), key, "from " + show(without, Unit::kShare));
@@ -129,11 +146,13 @@ void report_replay(Report& report, const replay::ReplayOptions& options,
                    const replay::ReplayResult& result, const ModelFlags& flags,
                    std::optional<uint64_t> fleet_entries) {
   put_replay_data(report, options, result, flags, fleet_entries);
+  flags.put_settings(report);
   const Value& data = report.data();
   const Value& cache = data.at("cache");
   const Value& memory = data.at("memory");
 
   add_headlines(report);
+  add_disruption_headline(report);
   report.add(cache_facts(data));
   if (takes_time(data)) {
     report.add(Facts("Latency", data,
@@ -155,11 +174,16 @@ void report_replay(Report& report, const replay::ReplayOptions& options,
                                            : "The resolver's memory (modelled)",
                    memory,
                    {"modelled_own_bytes", "modelled_cache_bytes", "modelled_process_bytes"}));
+  report.add(pools_table("Pools", data.at("pools")));
+  report.add(tiers_table(data.at("tiers")));
+  add_disruption_details(report);
   report.add(Facts("Nodes", data.at("nodes"), {"duplicated_entries", "load_skew"}));
   add_what_if(report);
   report.add(Table("How far the hit rate moves with the assumed TTL", data.at("by_assumed_ttl"),
                    {"assumed_ttl", "hit_rate"}));
+  flags.add_notes(report);
   report.add(fetch_time_note(data));
+  add_upstream_note(report);
   add_never_reused(report);
   report.add(Table("Each node", data.at("nodes.each"),
                    {"node", "lookups", "hit_rate", "entries", "allocated_bytes"}),

@@ -1,44 +1,46 @@
-#include <fmt/format.h>
-
+#include "cli/base/errors.h"
 #include "cli/commands/commands.h"
 #include "cli/commands/common/input_flags.h"
 #include "cli/commands/size/report.h"
+#include "cli/commands/size/variants.h"
 #include "cli/system/progress.h"
 #include "replay/studies/driver/parallel.h"
 
 namespace dnscachesim::cli {
 namespace {
 
-// From `SETTING=A,B,...`. `typed` has the options that were given beside it.
-std::vector<replay::Variant> variants_of(const ModelFlags& base, const Options& typed,
-                                         std::string_view text) try {
-  ModelFlags flags = base;
-  Options what_ifs;
-  flags.declare_what_ifs(what_ifs);
-  std::vector<std::string> settings;
-  for (const Option& option : what_ifs.all()) settings.push_back(option.name.substr(2));
+using cache::Capacity;
 
-  const size_t equals = text.find('=');
-  if (equals == std::string_view::npos)
-    throw UsageError(fmt::format("'{}' is not SETTING=A,B,...", text));
-  std::string name(text.substr(0, equals));
-  std::ranges::replace(name, '_', '-');
-  const std::string setting =
-      parse_choice(name.starts_with("--") ? name.substr(2) : name, settings);
-  if (typed.given("--" + setting))
-    throw UsageError(fmt::format("it sets --{}, which is given too", setting));
+enum class Swept : uint8_t { kBack, kFront };
 
-  std::vector<replay::Variant> variants;
-  for (const std::string& value : without_repeats(split_list(text.substr(equals + 1)))) {
-    ModelFlags varied = base;
-    Options options;
-    varied.declare_what_ifs(options);
-    options.set("--" + setting, value);
-    variants.push_back({fmt::format("{}={}", setting, value), varied.model()});
+// What the flags say of one tier.
+struct TierChoice {
+  std::vector<Capacity> sizes;
+  std::vector<std::string> policies;
+  const replay::Profile* profile;
+};
+
+// A size that a setting gives is one to sweep, like those of the flags.
+void take_set_sizes(std::vector<replay::Variant>& variants, std::vector<Capacity>& sizes) {
+  if (!variants.front().model.size) return;
+  if (!sizes.empty())
+    throw UsageError("a setting gives the size, and so does --capacity or --memory");
+  for (replay::Variant& variant : variants) {
+    const Capacity size = std::exchange(variant.model.size, std::nullopt).value_or(Capacity());
+    if (sizes.empty() || size.limit != sizes.front().limit) sizes.push_back(size);
   }
-  return variants;
-} catch (const UsageError& error) {
-  throw UsageError(fmt::format("--vary: {}", error.what()));
+  if (sizes.size() > 1) variants = {{"", variants.front().model}};
+}
+
+void fix_back_and_free_front(const TierChoice& back, replay::Model& model) {
+  if (back.sizes.size() > 1 || back.policies.size() > 1 || back.policies.front() == replay::kBelady)
+    throw UsageError("while the front is swept, the back takes one size and one real policy");
+  model.size = back.sizes.empty() ? Capacity() : back.sizes.front();
+  model.policy = cache::policy_named(back.policies.front()).name;
+  replay::Model front = *model.front;
+  front.size.reset();
+  front.policy = {};
+  model.front = std::make_shared<replay::Model>(std::move(front));
 }
 
 class SizeCommand final : public Command {
@@ -78,11 +80,15 @@ class SizeCommand final : public Command {
     options.add("--sample", sample_, types::share(),
                 "Simulate only this share of the keys, and estimate the error (default: 100%)");
     options.add("--vary", vary_, types::text("SETTING=A,B,..."),
-                "Compare values of one of the what-if flags");
+                "Compare values of a what-if flag, or of a setting of the resolver");
+    options
+        .add("--sweep", swept_, types::enumeration<Swept>({"back", "front"}),
+             "The tier to size (default: back, unless the front is given several sizes)")
+        .needs("--front");
     options.add("--chart", charted_, types::enumeration<Charted>({"hit-rate", "latency"}),
                 "What the first chart sets against memory (default: hit-rate)");
     options.add("--jobs", jobs_, types::jobs(), "Runs at a time (default: one for each core)");
-    model_.declare(options);
+    model_.declare(options, true);
   }
 
   std::vector<Format> formats() const override { return formats_with_image(); }
@@ -100,6 +106,7 @@ class SizeCommand final : public Command {
     settings["target_hit_rate"] = target_;
     settings["sample"] = sample_;
     settings["vary"] = vary_;
+    settings["sweep"] = options.sweeps_front ? "front" : "back";
     report_input(result.traffic, report);
     report.warn_all(result.warnings);
     report_sizing(report, options, result, model_, charted_);
@@ -108,23 +115,46 @@ class SizeCommand final : public Command {
  private:
   replay::SizingOptions sizing_options(Session& session) const {
     if (sample_ == 0) throw UsageError("--sample: a share of 0 holds nothing");
-    const auto& resolver = model_.resolver();
-    const bool is_sized_in_bytes = resolver && !resolver->profile->memory_setting.empty();
-    const bool sweeps_bytes = !memories_.empty() || (capacities_.empty() && is_sized_in_bytes);
     replay::SizingOptions options;
     options.variants.front().model = model_.model();
     if (vary_) options.variants = variants_of(model_, session.options(), *vary_);
+    const TierChoice swept = choose_tier(options);
+    const bool is_sized_in_bytes =
+        swept.profile != nullptr && !swept.profile->memory_setting.empty();
+    if (is_sized_in_bytes) options.unit = memory_unit_of(swept.profile);
+    for (const Capacity size : swept.sizes) {
+      options.unit = size.unit;
+      if (!size.is_unlimited()) options.limits.push_back(size.limit);
+    }
+    options.policies = swept.policies;
+    if (swept.profile != nullptr) options.own_policy = swept.profile->policy;
     options.layout = &model_.layout_or_default(layout_);
-    options.policies = without_repeats(policies_);
-    if (policies_.empty()) options.policies.push_back(model_.default_policy());
-    if (sweeps_bytes) options.unit = model_.memory_unit();
-    options.limits = without_repeats(sweeps_bytes ? memories_ : capacities_);
     options.target = target_;
     options.sample = sample_;
     options.jobs = jobs_;
     options.history_limit = model_.history_limit();
     options.traffic = input_.resolve(session);
     return options;
+  }
+
+  // Leaves the models with no size for the tier that is swept.
+  TierChoice choose_tier(replay::SizingOptions& options) const {
+    TierChoice back{{}, without_repeats(policies_), model_.profile()};
+    for (const uint64_t entries : without_repeats(capacities_))
+      back.sizes.push_back({.limit = entries});
+    for (const uint64_t bytes : without_repeats(memories_))
+      back.sizes.push_back({memory_unit_of(back.profile), bytes});
+    if (policies_.empty()) back.policies.push_back(model_.default_policy());
+    take_set_sizes(options.variants, back.sizes);
+
+    const FrontFlags& flags = model_.front();
+    const TierChoice front{flags.sizes(), {flags.policy()}, flags.profile()};
+    if (swept_ == Swept::kBack && front.sizes.size() > 1)
+      throw UsageError("while the back is swept, the front takes one size");
+    options.sweeps_front = swept_ == Swept::kFront || front.sizes.size() > 1;
+    if (!options.sweeps_front) return back;
+    for (replay::Variant& variant : options.variants) fix_back_and_free_front(back, variant.model);
+    return front;
   }
 
   static replay::SizingResult size_with_progress(replay::SizingOptions options) {
@@ -149,6 +179,7 @@ class SizeCommand final : public Command {
   std::optional<double> target_;
   double sample_ = 1;
   std::optional<std::string> vary_;
+  std::optional<Swept> swept_;
   Charted charted_ = Charted::kHitRate;
   unsigned jobs_ = replay::default_jobs();
 };

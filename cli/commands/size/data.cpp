@@ -1,6 +1,7 @@
 // The JSON of `size`.
 #include "cli/commands/common/latency_data.h"
 #include "cli/commands/common/outcome_data.h"
+#include "cli/commands/common/tier_data.h"
 #include "cli/commands/size/report.h"
 
 namespace dnscachesim::cli {
@@ -11,11 +12,14 @@ using replay::SizePoint;
 // Writes the figures of one variant.
 class VariantData {
  public:
-  VariantData(const replay::VariantResult& variant, const replay::Model& model,
-              const ModelFlags& flags)
-      : variant_(variant),
+  VariantData(const replay::SizingOptions& options, const replay::VariantResult& variant,
+              const replay::Model& model, const ModelFlags& flags)
+      : options_(options),
+        variant_(variant),
         model_(model),
-        profile_(flags.resolver() ? flags.resolver()->profile : nullptr) {}
+        flags_(flags),
+        profile_(options.sweeps_front ? flags.front().profile() : flags.profile()),
+        nodes_(options.sweeps_front ? model.front->nodes : model.nodes) {}
 
   Value curve(const replay::Curve& curve) const {
     Value data;
@@ -40,16 +44,42 @@ class VariantData {
 
   Value recommendation() const {
     const replay::Curve* own = resolvers_own_curve();
-    const replay::Curve* best = own != nullptr ? own : variant_.best_curve();
+    const replay::Curve* best = own != nullptr ? own : variant_.best_curve(options_);
     if (best == nullptr || !best->recommended) return {};
-    Value data = point(*best->recommended);
+    const SizePoint& chosen = variant_.split ? *variant_.split : *best->recommended;
+    const replay::TierOutcome& tier = options_.swept_tier(chosen);
+    Value data = point(chosen);
+    if (Value pools = pools_data(tier); !pools.is_null()) data["pools"] = std::move(pools);
     data["policy"] = best->policy;
     if (!variant_.label.empty()) data["variant"] = variant_.label;
     data["goal"] = variant_.goal;
     data["target_out_of_reach"] = variant_.target_is_out_of_reach;
     if (own != nullptr && profile_->configuration != nullptr)
-      data["configuration"] = profile_->configuration(size_of(*best->recommended));
-    data["timeline"] = timeline_data(best->recommended->outcome);
+      data["configuration"] = profile_->configuration(replay::CacheSize::of(tier, chosen.capacity));
+    data["timeline"] = timeline_data(chosen.outcome);
+    return data;
+  }
+
+  Value tier_advice(const replay::TierTrial& trial) const {
+    const replay::Outcome& before = trial.before.outcome;
+    const auto gains = [&](const replay::Outcome& after) {
+      const auto saved = [&](uint64_t was, uint64_t is) {
+        return (static_cast<double>(was) - static_cast<double>(is)) / before.counted_seconds;
+      };
+      Value data;
+      data["hit_rate_gained"] = after.stats.all.rate() - before.stats.all.rate();
+      data["upstream_queries_avoided_per_second"] =
+          saved(before.stats.upstream_queries, after.stats.upstream_queries);
+      data["back_lookups_avoided_per_second"] =
+          saved(before.tiers.back().count.lookups, after.tiers.back().count.lookups);
+      return data;
+    };
+    Value data;
+    data["deserves"] = trial.deserving_tier();
+    data["extra_bytes"] = trial.extra_bytes;
+    data["from"] = point(trial.before);
+    data["to"]["front"] = gains(trial.with_larger_front.outcome);
+    data["to"]["back"] = gains(trial.with_larger_back.outcome);
     return data;
   }
 
@@ -65,15 +95,7 @@ class VariantData {
   uint64_t entries_per_node(const SizePoint& point) const {
     const bool is_given =
         point.capacity.unit == cache::Capacity::Unit::kEntries && !point.capacity.is_unlimited();
-    return is_given ? point.capacity.limit : point.outcome.most_entries;
-  }
-
-  replay::CacheSize size_of(const SizePoint& point) const {
-    const replay::ModelledBytes& bytes = point.outcome.modelled;
-    const bool is_given = point.capacity.unit == cache::Capacity::Unit::kWeight;
-    return {entries_per_node(point),
-            {is_given ? point.capacity.limit : bytes.setting / model_.nodes,
-             bytes.reported / model_.nodes, bytes.resident / model_.nodes}};
+    return is_given ? point.capacity.limit : options_.swept_tier(point).most_entries;
   }
 
   Value point(const SizePoint& point) const {
@@ -86,16 +108,23 @@ class VariantData {
     put_stats(data, point.outcome, model_);
     if (point.error) data["hit_rate_error"] = *point.error;
     data["latency"] = latency_data(point.outcome.stats.latency());
-    data["entries"] = point.outcome.entries;
-    data["allocated_bytes"] = point.outcome.allocated_bytes;
-    put_node_totals(data, point.outcome);
-    if (profile_ != nullptr) put_modelled_memory(data, point.outcome, *profile_, model_.nodes);
+    const replay::TierOutcome& tier = options_.swept_tier(point);
+    data["entries"] = tier.entries;
+    data["allocated_bytes"] = tier.allocated_bytes;
+    if (!options_.sweeps_front) put_node_totals(data, point.outcome);
+    put_modelled_memory(data, tier.modelled, profile_, nodes_);
+    if (!model_.front) return data;
+    data["front_hit_rate"] = point.outcome.tiers.front().count.rate();
+    data["tiers"] = tiers_data(point.outcome, model_, flags_);
     return data;
   }
 
+  const replay::SizingOptions& options_;
   const replay::VariantResult& variant_;
   const replay::Model& model_;
-  const replay::Profile* profile_;
+  const ModelFlags& flags_;
+  const replay::Profile* profile_;  // these two are of the swept tier
+  uint32_t nodes_;
 };
 
 }  // namespace
@@ -105,11 +134,14 @@ void put_sizing_data(Report& report, const replay::SizingOptions& options,
   Value& curves = report["curves"] = Value::list();
   for (size_t i = 0; i < result.variants.size(); ++i) {
     const replay::VariantResult& variant = result.variants[i];
-    const VariantData data(variant, options.variants[i].model, flags);
+    const VariantData data(options, variant, options.variants[i].model, flags);
     for (const replay::Curve& curve : variant.curves) curves.append(data.curve(curve));
     if (i == 0) {
       report["ceiling"] = data.ceiling();
       report["recommendation"] = data.recommendation();
+      if (variant.tier_trial) report["tier_advice"] = data.tier_advice(*variant.tier_trial);
+      report["upstream"] =
+          upstream_data(variant.ceiling.outcome, options.variants[i].model, result.traffic);
     }
     if (!variant.label.empty()) report["variants"].append(data.ceiling());
   }

@@ -1,27 +1,13 @@
 #include "replay/resolver/capture/answer_splitter.h"
 
 #include "replay/resolver/capture/entry_shape.h"
-#include "replay/resolver/model/digest.h"
 
 namespace dnscachesim::replay {
-namespace {
 
 using cache::AnswerKind;
 
-// Of what a client acts on: signatures and the other sections may differ without a change.
-uint32_t digest_of_contents(const wire::Answer& contents) {
-  uint64_t digest = contents.rcode;
-  for (const wire::Record& record : contents.records) {
-    if (record.section == wire::Section::kAnswer && record.type != wire::type::kRrsig)
-      digest += digest_of(record);
-  }
-  return static_cast<uint32_t>(digest);
-}
-
-}  // namespace
-
 AnswerSplitter::AnswerSplitter(const Model& model, const cache::LayoutInfo* sized_in)
-    : model_(model), measuring_layout_(sized_in != nullptr ? sized_in->make() : nullptr) {}
+    : model_(model), describer_(model_, sized_in) {}
 
 [[gnu::flatten]] Answer AnswerSplitter::split(const Lookup& lookup, const cache::Key& key) {
   lookup_ = &lookup;
@@ -35,8 +21,9 @@ AnswerSplitter::AnswerSplitter(const Model& model, const cache::LayoutInfo* size
   } else {
     add_whole();
   }
-  if (needs_metadata_ || measuring_layout_) {
-    for (AnswerPart& part : parts_) describe(part);
+  if (describer_.has_work()) {
+    for (AnswerPart& part : parts_)
+      describer_.describe(part, [&] { return shape_of(part, lookup, whole_); });
   }
   return {parts_};
 }
@@ -77,20 +64,6 @@ void AnswerSplitter::add_whole() {
   part.is_failure = summary.kind == AnswerKind::kFailure;
   part.is_truncated = lookup_->event.message.has_flag(wire::flag::kTruncated);
   part.has_dnssec = summary.has_dnssec;
-}
-
-void AnswerSplitter::describe(AnswerPart& part) {
-  if (part.role == Role::kShared) return;
-  if (model_.tracks_freshness) part.digest = digest_of_contents(part.contents);
-  if (model_.sizes) {
-    const EntryShape shape = shape_of(part, *lookup_, whole_);
-    part.modelled = {model_.sizes->setting.bytes(shape), model_.sizes->reported.bytes(shape),
-                     model_.sizes->resident.bytes(shape)};
-  }
-  if (!measuring_layout_) return;
-  part.size = measuring_layout_->stage(part.key, part.contents, 0);
-  part.key = cache::Key::from_hash(part.key.hash());
-  part.contents = {};
 }
 
 }  // namespace dnscachesim::replay

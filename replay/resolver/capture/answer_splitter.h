@@ -3,8 +3,7 @@
 
 #include <functional>
 
-#include "replay/resolver/model/answer.h"
-#include "replay/resolver/model/model.h"
+#include "replay/resolver/capture/part_describer.h"
 #include "replay/trace/lookup/answer_summary.h"
 
 namespace dnscachesim::replay {
@@ -32,11 +31,6 @@ class AnswerSplitter {
  private:
   using RrsetTest = std::function<bool(size_t rrset)>;
 
-  struct Alias {
-    size_t rrset;
-    wire::Name target;
-  };
-
   uint32_t zone_ttl(const Lookup& lookup, uint32_t recovered) const {
     return lookup.ttl_is_assumed ? model_.assumed_ttl.value_or(recovered) : recovered;
   }
@@ -46,20 +40,20 @@ class AnswerSplitter {
 
   void read_records();
   void add_whole();
-  void describe(AnswerPart& part);
 
   // For models that store RRsets; see answer_splitter_rrsets.cpp.
   void split_by_rrset();
-  void follow_aliases();
   void add_rrsets();
   void add_shared_rrsets();
+  void add_rrset(Role role, const cache::KeyFields& key, size_t rrset);
   AnswerPart* add_part(Role role, const cache::KeyFields& key, const RrsetTest& includes);
   std::optional<wire::Name> alias_target(size_t rrset) const;
+  uint8_t links_after(size_t rrset) const;
+  wire::Name last_name() const;
   wire::Name owner_of(size_t rrset) const;
 
   const Model model_;
-  const bool needs_metadata_ = model_.needs_metadata();
-  std::unique_ptr<cache::Layout> measuring_layout_;
+  PartDescriber describer_;
   wire::AnswerReader reader_;
 
   // Of the answer that was split last
@@ -68,7 +62,7 @@ class AnswerSplitter {
   wire::Answer whole_;
   AnswerSummary summary_;  // only where RRsets are stored, as is the rest but for the parts
   Rrset sole_rrset_;
-  std::vector<Alias> aliases_;  // from the question's name on
+  std::vector<size_t> aliases_;  // their RRsets, from the question's name on
   std::vector<cache::KeyBuffer> keys_;
   std::vector<wire::Record> records_;
   std::vector<AnswerPart> parts_;

@@ -4,16 +4,19 @@ namespace dnscachesim::replay {
 namespace {
 
 // Where the chain goes on after this part.
-std::optional<wire::Name> next_name(const AnswerPart& part, const cache::Key& question) {
-  const bool is_followed = part.role == Role::kNeeded && part.alias_target &&
-                           question.fields().type != wire::type::kCname;
-  return is_followed ? part.alias_target : std::nullopt;
+std::optional<wire::Name> next_name(const AnswerPart& part) {
+  return part.links_after > 0 ? part.alias_target : std::nullopt;
+}
+
+Answer after_alias(Answer answer, size_t alias) {
+  const size_t links = std::min<size_t>(answer.links.size(), answer.parts[alias].links_after);
+  return {answer.parts.subspan(alias + 1), answer.links.last(links)};
 }
 
 std::optional<Answer> rest_from(wire::Name name, const cache::Key& question, Answer answer) {
   if (name == question.name()) return answer;
   for (size_t i = 0; i < answer.parts.size(); ++i) {
-    if (next_name(answer.parts[i], question) == name) return Answer{answer.parts.subspan(i + 1)};
+    if (next_name(answer.parts[i]) == name) return after_alias(answer, i);
   }
   return std::nullopt;
 }
@@ -43,14 +46,14 @@ std::optional<Answer> CapturedInternet::last_given_for(const cache::Key& target)
 
 void CapturedInternet::remember_targets(Answer answer, const cache::Key& question) {
   for (size_t i = 0; i < answer.parts.size(); ++i) {
-    const std::optional<wire::Name> target = next_name(answer.parts[i], question);
+    const std::optional<wire::Name> target = next_name(answer.parts[i]);
     if (!target) return;
     if (recent_.size() >= kTargetsPerGeneration) older_ = std::exchange(recent_, {});
     cache::KeyBuffer bytes;
     std::vector<uint8_t>& packed =
         recent_[question.with(*target, question.fields().type, bytes).hash()];
     packed.clear();
-    pack_answer({answer.parts.subspan(i + 1)}, packed);
+    pack_answer(after_alias(answer, i), packed);
   }
 }
 

@@ -1,4 +1,4 @@
-// The last upstream: the Internet as the capture showed it.
+// The Internet as the capture showed it.
 #pragma once
 
 #include <unordered_map>
@@ -6,14 +6,13 @@
 #include "replay/resolver/capture/query_batch.h"
 #include "replay/resolver/model/model.h"
 #include "replay/resolver/model/packed_answer.h"
-#include "replay/resolver/model/upstream.h"
 
 namespace dnscachesim::replay {
 
-/// Gives a query its captured answer, after the query's fetch time. A cache may hold an alias that
-/// has moved since, and ask for a target that this answer no longer shows. It then gets what was
-/// last given for that target.
-class CapturedInternet final : public Upstream {
+/// Gives a query its captured answer. A cache may hold an alias that has moved since, and ask for a
+/// target that this answer no longer shows. It then gets what was last given for that target.
+/// Answers last until the next call.
+class CapturedInternet {
  public:
   explicit CapturedInternet(const Model& model)
       : serves_links_(model.storage == Storage::kRrsets) {}
@@ -21,15 +20,12 @@ class CapturedInternet final : public Upstream {
   /// Of the queries that come next.
   void use(QueryBatch& batch) { batch_ = &batch; }
 
-  Reply fetch(const Query& query, const cache::Key& link) override {
-    Answer answer = recall(query);
-    if (serves_links_) answer = chain_from(link, query.key, answer);
-    return {.source = Reply::Source::kFetch,
-            .is_failure = answer.is_failure(),
-            .ready = query.asked.exact + Micros(query.fetch_micros),
-            .answer = answer};
+  /// `link` is the query's own key, or the one that cached aliases have led to. The answer starts
+  /// there if it can.
+  Answer answer_from(const cache::Key& link, const Query& query) {
+    return serves_links_ ? chain_from(link, query.key, answer_to(query)) : answer_to(query);
   }
-  Answer recall(const Query& query) override { return batch_->answer_to(query); }
+  Answer answer_to(const Query& query) { return batch_->answer_to(query); }
 
  private:
   // When so many targets are known, those that were not given since the last such time are dropped.

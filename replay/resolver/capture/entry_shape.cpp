@@ -5,6 +5,15 @@
 namespace dnscachesim::replay {
 namespace {
 
+bool is_denied_by_own_zone(wire::Name name, const Lookup& lookup, const wire::Answer& whole) {
+  if (!lookup.has_summary || lookup.summary->kind != cache::AnswerKind::kNegative) return false;
+  return std::ranges::any_of(whole.records, [&](const wire::Record& record) {
+    return record.type == wire::type::kSoa && is_within(name, record.owner);
+  });
+}
+
+}  // namespace
+
 EntryShape shape_of_records(const cache::Key& key, const wire::Answer& answer) {
   EntryShape shape{.name_bytes = static_cast<uint32_t>(key.name().size())};
   const wire::Record* previous = nullptr;
@@ -25,20 +34,6 @@ EntryShape shape_of_records(const cache::Key& key, const wire::Answer& answer) {
   }
   return shape;
 }
-
-bool is_within(wire::Name name, wire::Name zone) {
-  while (name.size() > zone.size()) name = name.parent();
-  return name == zone;
-}
-
-bool is_denied_by_own_zone(wire::Name name, const Lookup& lookup, const wire::Answer& whole) {
-  if (!lookup.has_summary || lookup.summary->kind != cache::AnswerKind::kNegative) return false;
-  return std::ranges::any_of(whole.records, [&](const wire::Record& record) {
-    return record.type == wire::type::kSoa && is_within(name, record.owner);
-  });
-}
-
-}  // namespace
 
 EntryShape shape_of(const AnswerPart& part, const Lookup& lookup, const wire::Answer& whole) {
   const wire::Name name = part.key.name();

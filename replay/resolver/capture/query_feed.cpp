@@ -33,15 +33,41 @@ const cache::Key& key_of(const Lookup& lookup, const cache::KeyRule& rule, KeyRo
                                                                : key_by_rule(lookup, rule, room);
 }
 
-QueryFeed::QueryFeed(const Model& model, const cache::LayoutInfo* sized_in)
-    : key_rule_(model.key),
-      fetch_time_(model.fetch_time),
+QueryFeed::QueryFeed(std::span<const Layer> layers, const cache::LayoutInfo* sized_in)
+    : key_rule_(layers[0].model.key),
+      fetch_time_(layers[0].model.fetch_time),
       reads_every_answer_(sized_in != nullptr),
-      splitter_(model, sized_in),
-      router_(model) {}
+      splitter_(layers[0].model, sized_in),
+      router_(layers[0].model),
+      atlas_(layers[0].model.recursion ? std::make_unique<Atlas>() : nullptr),
+      behind_(layers.size() > 1 ? std::make_unique<QueryFeed>(layers.subspan(1), sized_in)
+                                : nullptr) {}
 
-[[gnu::flatten]] void QueryFeed::take(LookupBatch lookups) {
+void QueryFeed::hear(std::span<const Sighting> sightings) {
+  for (const QueryFeed* feed = this; feed != nullptr; feed = feed->behind_.get()) {
+    if (feed->atlas_) feed->atlas_->hear(sightings);
+  }
+}
+
+void QueryFeed::take(LookupBatch lookups) {
+  for (QueryFeed* feed = this; feed != nullptr; feed = feed->behind_.get())
+    feed->make_queries(lookups);
+}
+
+void QueryFeed::learn_the_rest() {
+  for (QueryFeed* feed = this; feed != nullptr; feed = feed->behind_.get()) {
+    if (feed->atlas_) feed->learn_up_to(lookups_.size());
+  }
+}
+
+void QueryFeed::learn_up_to(size_t end) {
+  while (learned_ < end) atlas_->learn(lookups_[learned_++]);
+}
+
+[[gnu::flatten]] void QueryFeed::make_queries(LookupBatch lookups) {
   lookups_ = lookups;
+  learned_ = 0;
+  answered_.reset();
   for (size_t place = 0; place < lookups.size(); ++place) {
     const Lookup& lookup = lookups[place];
     preload(lookup, lookups.data() + lookups.size());
@@ -75,10 +101,15 @@ void QueryFeed::route(const Lookup& lookup, Query& query) {
 }
 
 Answer QueryFeed::answer_to(const Query& query) {
+  if (std::exchange(answered_, query.place) == query.place) return answer_;
   if (const size_t coming = query.place + kPreloadBurst;
       reads_every_answer_ && coming < lookups_.size())
     preload_lines<3>(lookups_[coming].event.message.bytes().data());
-  return splitter_.split(lookups_[query.place], query.key);
+  const Lookup& lookup = lookups_[query.place];
+  const std::span<const AnswerPart> parts = splitter_.split(lookup, query.key).parts;
+  if (!atlas_) return answer_ = {parts};
+  learn_up_to(query.place + 1);
+  return answer_ = {parts, atlas_->links_of(lookup)};
 }
 
 void QueryFeed::preload_answer(const Query& query) const {

@@ -2,12 +2,15 @@
 // profile is another value of this type.
 #pragma once
 
+#include <memory>
 #include <optional>
 
 #include "cache/rules/freshness.h"
 #include "cache/rules/key_rule.h"
 #include "cache/rules/lifetime.h"
+#include "replay/resolver/model/room.h"
 #include "replay/resolver/model/size_model.h"
+#include "replay/resolver/model/upstream_rules.h"
 #include "replay/trace/lookup/lookup.h"
 #include "replay/trace/lookup/traffic_options.h"
 #include "replay/trace/lookup/traffic_summary.h"
@@ -16,7 +19,7 @@ namespace dnscachesim::replay {
 
 enum class Storage : uint8_t {
   kMessages,            ///< an entry is a whole answer
-  kMessagesOverRrsets,  ///< the same, living no longer than the RRsets that it shares with others
+  kMessagesOverRrsets,  ///< the same, and it is lost with any of the RRsets that it shares
   kRrsets,              ///< an entry is one RRset, and a hit needs every link of the alias chain
 };
 
@@ -39,13 +42,30 @@ struct FetchTime {
 
 enum class Routing : uint8_t { kRandom, kClient, kName, kDomain };
 
+enum class Sweeping : uint8_t {
+  kAll,      ///< every expired entry goes
+  kColdest,  ///< those among the coldest tenth
+  /// The same, and a full cache evicts only then. It looks further the more it is over its limit.
+  kColdestThenTrim,
+};
+
+/// A cache of whole responses that a resolver keeps in front of its records.
+struct PacketCache {
+  Room room;
+  cache::TtlLimits ttl;
+  uint32_t sweep_interval = 0;
+  SizeModels sizes;
+};
+
 /// Durations are in seconds.
 struct Model {
   Storage storage = Storage::kMessages;
   bool nxdomain_covers_types = false;  ///< with `Storage::kRrsets`
-  bool has_negative_pool = false;  ///< negative answers have a second cache of the same capacity
-  bool renews_when_full = true;    ///< else a full cache keeps even an expired entry as it is
-  bool joins_fetches = true;       ///< else each miss starts a fetch of its own
+  /// With `Storage::kMessagesOverRrsets`: a message ends with the first of its RRsets, even if
+  /// another answer renews that.
+  bool messages_end_with_rrsets = false;
+  bool renews_when_full = true;  ///< else a full cache keeps even an expired entry as it is
+  bool joins_fetches = true;     ///< else each miss starts a fetch of its own
   cache::KeyRule key;
   Expiry expiry = Expiry::kWholeSeconds;
   cache::TtlLimits ttl;
@@ -54,34 +74,72 @@ struct Model {
   bool prefetches_negative = true;
   uint32_t touch_interval = 0;  ///< the policy hears of a live entry's hits at most this often
   uint32_t stale_window = 0;    ///< how long past expiry an entry still answers, and is refreshed
+  uint32_t stale_ttl = 0;       ///< that such an answer carries
   uint32_t sweep_interval = 0;  ///< 0: expired entries stay until looked up or evicted
-  std::optional<SizeModels> sizes;
+  Sweeping sweeping = Sweeping::kAll;
 
-  FetchTime fetch_time;
-  std::optional<uint32_t> assumed_ttl;  ///< in place of the one that the trace assumed for a log
+  Room main_pool;
+  std::optional<Room> negative_pool;
+  std::optional<Room> delegation_pool;
+  Room rrset_pool{"rrsets", nullptr};  ///< with `Storage::kMessagesOverRrsets`
+  std::optional<PacketCache> packet_cache;
+  std::optional<SizeModels> sizes;
+  SizeModels rrset_sizes;
+  /// These two take the place of the run's own, for a tier that the run does not vary.
+  std::optional<cache::Capacity> size;
+  std::string_view policy;
+
+  std::optional<RecursionRules> recursion;  ///< empty: a forwarder
+  RetryRules retries;
+
   uint32_t nodes = 1;
   Routing routing = Routing::kRandom;
+  bool restarts = true;                ///< if there is a restart
+  std::shared_ptr<const Model> front;  ///< a tier, which takes the following from this model
+
+  FetchTime fetch_time;
+  Disruptions disruptions;
+  std::optional<uint32_t> assumed_ttl;  ///< in place of the one that the trace assumed for a log
   uint32_t warmup = 0;
   uint64_t seed = 1;
   bool tracks_freshness = false;  ///< count answers that are served past their TTL or have changed
+  bool counts_seconds = false;
 
   static constexpr uint32_t kMaxNodes = 4096;
 
-  uint32_t pools() const { return has_negative_pool ? 2 : 1; }
   /// Whether the simulator must remember more of an entry than the cache does.
   bool needs_metadata() const {
-    return storage == Storage::kRrsets || prefetch.is_on() || stale_window > 0 ||
-           touch_interval > 0 || sizes || tracks_freshness;
+    return storage != Storage::kMessages || prefetch.is_on() || stale_window > 0 ||
+           touch_interval > 0 || sizes || tracks_freshness || recursion;
   }
-  /// Whether an answer is one entry that comes at once, of which lifetime and size say all.
+  /// Whether a fetch is one query, which is always answered.
+  bool fetches_in_one_step() const { return !recursion && !disruptions.outage; }
+  /// Whether an answer is one entry of one cache that comes at once, of which lifetime and size say
+  /// all.
   bool is_simple() const {
-    return storage == Storage::kMessages && !has_negative_pool && !needs_metadata() &&
-           expiry != Expiry::kFromInstant && fetch_time.is_instant();
+    return !negative_pool && !packet_cache && !front && !needs_metadata() &&
+           expiry != Expiry::kFromInstant && fetch_time.is_instant() && !disruptions.any() &&
+           !counts_seconds;
   }
   QueryUse query_use() const {
     if (!fetch_time.is_instant()) return QueryUse::kTimed;
-    return key.whole_packet ? QueryUse::kMatched : QueryUse::kNone;
+    const bool has_packets = key.whole_packet || packet_cache;
+    return has_packets || (front && front->query_use() != QueryUse::kNone) ? QueryUse::kMatched
+                                                                           : QueryUse::kNone;
   }
 };
+
+/// With the sizes that it fixes for its own pools scaled; not those of its front.
+Model with_sizes_times(Model model, double factor);
+
+/// One cache on a query's way. Its model has no front and no packet cache.
+struct Layer {
+  Model model;
+  bool is_in_front = false;    ///< of the two tiers
+  bool holds_packets = false;  ///< for the next layer, on the same nodes
+};
+
+/// From the client's side.
+std::vector<Layer> layers_of(const Model& model);
 
 }  // namespace dnscachesim::replay

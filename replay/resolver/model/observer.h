@@ -9,7 +9,8 @@ namespace dnscachesim::replay {
 struct Miss {
   cache::KeyHash key = 0;
   uint32_t second = 0;
-  bool ttl_was_lowered = false;
+  uint16_t node = 0;
+  bool expired_early = false;  ///< its zone has lowered the TTL, or an RRset of its has expired
   bool is_uncacheable = false;
 };
 
@@ -21,6 +22,7 @@ struct Offer {
   uint32_t servable_until = 0;
   uint32_t replaced_expiry = 0;  ///< 0 if the key had no entry
   bool was_kept = false;
+  bool is_assumed = false;
 };
 
 class Observer {

@@ -4,8 +4,9 @@
 #include <map>
 #include <vector>
 
+#include "replay/resolver/model/room.h"
 #include "replay/resolver/model/size_model.h"
-#include "replay/resolver/model/stats.h"
+#include "replay/resolver/model/tally.h"
 
 namespace dnscachesim::replay {
 
@@ -23,26 +24,52 @@ struct NodeOutcome {
   uint64_t allocated_bytes = 0;
 };
 
+/// One pool of one tier. Peaks are those of the node that had the highest.
+struct PoolOutcome {
+  PoolKind kind = PoolKind::kMain;
+  Room room;
+  cache::Capacity capacity;  ///< of each node
+  uint64_t entries = 0;      ///< at the end, over all nodes
+  ModelledBytes modelled;
+  uint64_t evictions = 0;
+  uint64_t peak_entries = 0;
+  uint64_t peak_setting_bytes = 0;
+};
+
+struct TierOutcome {
+  HitCount count;  ///< of what reached it, the front's refreshes included
+  uint64_t entries = 0;
+  uint64_t allocated_bytes = 0;
+  uint64_t evictions = 0;
+  uint64_t most_entries = 0;  ///< in any one cache
+  /// The size with which none of its caches would fill, in the unit of the run's capacity.
+  uint64_t peak_used = 0;
+  ModelledBytes modelled;
+  std::vector<PoolOutcome> pools;
+};
+
 struct Outcome {
   Stats stats;
   std::map<uint16_t, HitCount> by_type;
   uint32_t counted_seconds = 0;
+  Micros first_lookup{};
   std::vector<Moment> timeline;  ///< at most about 120, the last at the end of the run
 
-  /// At the end, over all nodes.
+  std::vector<Second> seconds;     ///< only with `Model::counts_seconds`
+  std::vector<TierOutcome> tiers;  ///< the front first, if there is one
+
+  /// Of the back tier at the end, over all nodes.
   uint64_t entries = 0;
   uint64_t allocated_bytes = 0;
-  uint64_t most_entries = 0;        ///< in any one cache
   uint64_t duplicated_entries = 0;  ///< copies beyond the first of a key
   uint64_t stale_bytes = 0;         ///< in expired entries that may still be served
   ModelledBytes modelled;
   std::vector<NodeOutcome> nodes;
 
   uint64_t evictions = 0;  ///< entries evicted or turned away, the warm-up included
-  /// The most that any one cache held, in the capacity's unit: with so much room, it never fills.
-  uint64_t peak_used = 0;
 
   double fetches_per_second() const { return share_of(stats.upstream_fetches, counted_seconds); }
+  double queries_per_second() const { return share_of(stats.upstream_queries, counted_seconds); }
   /// The busiest node's lookups over the mean.
   double load_skew() const {
     uint64_t most = 0;

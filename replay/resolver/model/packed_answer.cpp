@@ -17,6 +17,11 @@ struct RecordHead {
   wire::Section section;
 };
 
+struct LinkHead {
+  uint8_t absent_size;
+  uint8_t zones;
+};
+
 // Packing runs twice: first with no place to write to, which gives the size.
 struct Packer {
   void add(Bytes bytes) {
@@ -70,6 +75,21 @@ void pack_contents(const wire::Answer& contents, Packer& out) {
   }
 }
 
+// The zones of all links come first.
+void pack_links(std::span<const Link> links, Packer& out) {
+  pack_value(static_cast<uint8_t>(links.size()), out);
+  if (links.empty()) return;
+  size_t zones = 0;
+  for (const Link& link : links) zones += link.zones.size();
+  pack_value(static_cast<uint16_t>(zones), out);
+  for (const Link& link : links)
+    out.add({reinterpret_cast<const uint8_t*>(link.zones.data()), link.zones.size_bytes()});
+  for (const Link& link : links) {
+    pack_value(LinkHead{link.absent_size, static_cast<uint8_t>(link.zones.size())}, out);
+    pack_bytes<uint8_t>(link.name.bytes(), out);
+  }
+}
+
 void pack_key_with(const cache::Key& key, Packer& out) {
   pack_value(key.hash(), out);
   pack_value(static_cast<uint8_t>(key.name().size()), out);
@@ -97,6 +117,7 @@ cache::Key unpack_key(const uint8_t*& at) {
       pack_bytes<uint8_t>(part.alias_target ? part.alias_target->bytes() : Bytes(), packer);
       if (!part.key.bytes().empty()) pack_contents(part.contents, packer);
     }
+    pack_links(answer.links, packer);
   });
 }
 
@@ -110,7 +131,21 @@ Answer AnswerUnpacker::unpack(const uint8_t* packed) {
     part.alias_target = target.empty() ? std::nullopt : std::optional(wire::Name(target));
     part.contents = part.key.bytes().empty() ? wire::Answer() : unpack_contents(packed, i);
   }
-  return {parts_};
+  unpack_links(packed);
+  return {parts_, links_};
+}
+
+void AnswerUnpacker::unpack_links(const uint8_t* at) {
+  links_.resize(unpack_value<uint8_t>(at));
+  if (links_.empty()) return;
+  zones_.resize(unpack_value<uint16_t>(at));
+  for (Zone& zone : zones_) zone = unpack_value<Zone>(at);
+  const Zone* zones = zones_.data();
+  for (Link& link : links_) {
+    const auto head = unpack_value<LinkHead>(at);
+    link = {wire::Name(unpack_bytes<uint8_t>(at)), {zones, head.zones}, head.absent_size};
+    zones += head.zones;
+  }
 }
 
 wire::Answer AnswerUnpacker::unpack_contents(const uint8_t*& at, size_t part) {

@@ -26,8 +26,11 @@ class AnswerUnpacker {
 
  private:
   wire::Answer unpack_contents(const uint8_t*& at, size_t part);
+  void unpack_links(const uint8_t* at);
 
   std::vector<AnswerPart> parts_;
+  std::vector<Link> links_;
+  std::vector<Zone> zones_;
   std::vector<std::vector<wire::Record>> records_;  // by part
   std::vector<std::vector<wire::ExtendedError>> errors_;
 };

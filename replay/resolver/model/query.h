@@ -1,12 +1,10 @@
 // What a resolver is asked.
 #pragma once
 
+#include "replay/trace/lookup/alias_chain.h"
 #include "replay/trace/lookup/lookup.h"
 
 namespace dnscachesim::replay {
-
-/// Longer alias chains are taken for loops.
-constexpr int kMostAliases = 64;
 
 struct Instant {
   Micros exact{};
@@ -28,7 +26,8 @@ struct Observed {
 /// A lookup, under one model's key, on its way to one node.
 struct Query {
   [[no_unique_address]] cache::Key key;
-  bool is_retry = false;  ///< of a truncated response, whose fetch has brought the answer
+  bool is_retry = false;    ///< of a truncated response, whose fetch has brought the answer
+  bool is_refresh = false;  ///< by a cache in front, for no client
   Observed observed;
   uint16_t type = 0;
   Instant asked;

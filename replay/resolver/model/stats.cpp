@@ -59,9 +59,10 @@ void Stats::add(const Stats& other, double weight) {
   }
   for (size_t cause = 0; cause < miss_causes.size(); ++cause)
     add_to(miss_causes[cause], other.miss_causes[cause]);
-  for (const auto count : {&Stats::joined, &Stats::rebuilt, &Stats::failed, &Stats::stale_hits,
-                           &Stats::upstream_fetches, &Stats::prefetches, &Stats::unused_prefetches,
-                           &Stats::hits_past_ttl, &Stats::hits_changed})
+  for (const auto count :
+       {&Stats::joined, &Stats::rebuilt, &Stats::failed, &Stats::stale_hits,
+        &Stats::upstream_fetches, &Stats::upstream_queries, &Stats::server_lookups,
+        &Stats::prefetches, &Stats::unused_prefetches, &Stats::hits_past_ttl, &Stats::hits_changed})
     add_to(this->*count, other.*count);
   waits.add(other.waits, weight);
 }

@@ -66,6 +66,8 @@ struct Stats {
   uint64_t failed = 0;            ///< hits too
   uint64_t stale_hits = 0;        ///< among the hits
   uint64_t upstream_fetches = 0;  ///< for misses, prefetches and stale hits
+  uint64_t upstream_queries = 0;  ///< of those fetches, with every step and retry
+  uint64_t server_lookups = 0;    ///< among the queries: assumed, for name servers' addresses
   uint64_t prefetches = 0;
   uint64_t unused_prefetches = 0;  ///< whose entry had no hit that the old one would have missed
   uint64_t hits_past_ttl = 0;      ///< these two only if the model tracks freshness

@@ -10,6 +10,8 @@
 namespace dnscachesim::replay {
 namespace {
 
+using Unit = cache::Capacity::Unit;
+
 std::vector<unsigned> parse_version(std::string_view text) {
   std::vector<unsigned> parts;
   const char* end = text.data() + text.size();
@@ -30,7 +32,31 @@ bool same_series(std::vector<unsigned> a, std::vector<unsigned> b) {
   return a == b;
 }
 
+CacheSize::Need given_or(cache::Capacity limit, CacheSize::Need peak) {
+  if (limit.is_unlimited()) return peak;
+  if (limit.unit == Unit::kEntries) peak.entries = limit.limit;
+  if (limit.unit == Unit::kWeight) peak.bytes = limit.limit;
+  return peak;
+}
+
 }  // namespace
+
+CacheSize CacheSize::of(const TierOutcome& tier, cache::Capacity size) {
+  CacheSize needs;
+  for (const PoolOutcome& pool : tier.pools) {
+    const Need need = given_or(pool.capacity, {pool.peak_entries, pool.peak_setting_bytes});
+    if (pool.kind == PoolKind::kMain) needs.main = need;
+    if (pool.kind == PoolKind::kNegative) needs.negative = need;
+    if (pool.kind == PoolKind::kRrsets) needs.rrsets = need;
+    if (pool.kind == PoolKind::kPackets) needs.packets = need;
+    if (pool.room.own || pool.room.share == nullptr) continue;
+    needs.whole = {
+        std::max(needs.whole.entries, pool.room.size_for({Unit::kEntries, need.entries})),
+        std::max(needs.whole.bytes, pool.room.size_for({Unit::kWeight, need.bytes}))};
+  }
+  needs.whole = given_or(size, needs.whole);
+  return needs;
+}
 
 std::vector<std::string> profile_names() {
   std::vector<std::string> names;
@@ -49,7 +75,8 @@ ChosenProfile choose_profile(std::string_view name_and_version) {
   const Profile* chosen = nullptr;
   for (const Profile& row : profiles()) {
     if (row.name != name) continue;
-    if (chosen == nullptr || !has_version || parse_version(row.since) <= parse_version(version))
+    if (chosen == nullptr ||
+        (has_version ? parse_version(row.since) <= parse_version(version) : !row.is_development))
       chosen = &row;
   }
   if (chosen == nullptr) {

@@ -5,14 +5,27 @@
 #include <string>
 #include <vector>
 
-#include "replay/resolver/model/model.h"
+#include "replay/resolver/model/outcome.h"
+#include "replay/resolver/profiles/setting.h"
 
 namespace dnscachesim::replay {
 
 /// A cache that a recommendation has arrived at, for one node.
 struct CacheSize {
-  uint64_t entries = 0;
-  ModelledBytes bytes;
+  /// Bytes are those that the resolver's settings count.
+  struct Need {
+    uint64_t entries = 0;
+    uint64_t bytes = 0;
+  };
+
+  Need whole;  ///< the size from which the pools with no setting of their own get their shares
+  Need main;
+  Need negative;
+  Need rrsets;
+  Need packets;
+
+  /// A pool's limit where it had one in that unit, and otherwise the most that it held.
+  static CacheSize of(const TierOutcome& tier, cache::Capacity size);
 };
 
 struct Profile {
@@ -32,6 +45,10 @@ struct Profile {
   uint64_t idle_bytes = 0;
   /// Lines to paste into the resolver's configuration.
   std::vector<std::string> (*configuration)(const CacheSize& size) = nullptr;
+  std::vector<Setting> settings;
+  bool only_forwards = false;
+  /// Then it is chosen only by its version.
+  bool is_development = false;
 };
 
 std::span<const Profile> profiles();
@@ -42,9 +59,11 @@ struct ChosenProfile {
   const Profile* profile = nullptr;
   std::string version;  ///< as asked for, or else the one that the row is meant for
   bool is_checked = false;
+
+  std::string name() const { return std::string(profile->name) + '@' + version; }
 };
 
-/// From `NAME[@VERSION]`; no version means the newest. Throws `std::invalid_argument`.
+/// From `NAME[@VERSION]`; no version means the newest stable one. Throws `std::invalid_argument`.
 ChosenProfile choose_profile(std::string_view name_and_version);
 
 }  // namespace dnscachesim::replay

@@ -14,13 +14,19 @@ class CacheStore {
  public:
   struct Spec {
     const cache::LayoutInfo* layout = &cache::layout_named("packed");
-    /// Called for each pool of each node, in order.
     cache::Cache::MakePolicy policy = cache::policy_named("lru").make;
-    cache::Capacity capacity;  ///< of each pool
+    cache::Capacity capacity;  ///< the size of a node, of which each pool has its `Room`
     /// Keep sizes in place of records; answers must have been sized in `layout`.
     bool keeps_sizes_only = false;
     bool needs_sizes = true;  ///< else they go unmeasured, and its counts of bytes mean nothing
     Verifier* verifier = nullptr;  ///< for a store of records
+    /// In place of `policy`, for one that must know its node.
+    std::function<cache::Cache::MakePolicy(uint32_t node)> policy_at;
+
+    /// The layout that answers must have been sized in, if any.
+    const cache::LayoutInfo* sized_in() const {
+      return keeps_sizes_only && needs_sizes ? layout : nullptr;
+    }
   };
   /// Whether it serves only models that are `Model::is_simple`, for which checks can be left out.
   static constexpr bool kIsForSimpleModels = false;
@@ -55,6 +61,19 @@ class CacheStore {
   }
   void remove(cache::Handle entry) { cache_.remove(entry); }
   void remove_expired(uint32_t second) { cache_.remove_expired(second); }
+  /// PowerDNS's rule (`pruneMutexCollectionsVector`): it looks at a tenth of the entries, or at
+  /// five times the excess, and each of its 1,024 shards rounds that up and looks at one more.
+  void prune(uint32_t second) {
+    constexpr uint64_t kForShards = 1024 * 3 / 2;
+    const double over = 1 - static_cast<double>(limit_) / static_cast<double>(cache_.used());
+    const auto excess = static_cast<uint64_t>(is_full() ? over * static_cast<double>(size()) : 0);
+    cache_.remove_expired_among_coldest(std::max(size() / 10, 5 * excess) + kForShards, second);
+    cache_.trim();
+  }
+  void defer_evictions() { cache_.defer_evictions(); }
+  cache::Victim coldest() const { return cache_.coldest(); }
+  void trim() { cache_.trim(); }
+  void clear() { cache_.clear(); }
   void on_departure(std::function<void(cache::KeyHash)> listener) {
     cache_.on_departure(std::move(listener));
   }

@@ -27,6 +27,20 @@ void warn_if_coarse(const TrafficSummary& traffic, const Model& model,
        "too many may join a fetch; use a capture or a finer log, or --fetch-time 0"});
 }
 
+void warn_if_undisrupted(const TrafficSummary& traffic, const Model& model,
+                         std::vector<Warning>& warnings) {
+  const auto check = [&](std::string_view what, Micros time) {
+    if (std::chrono::duration<double>(time).count() <= traffic.span_seconds) return;
+    warnings.push_back(
+        {"disruption_too_late",
+         fmt::format("the {} comes after the last lookup, so it changes nothing: the "
+                     "traffic lasts {:.0f} s",
+                     what, traffic.span_seconds)});
+  };
+  if (const auto& outage = model.disruptions.outage) check("outage", outage->start);
+  if (const auto& restart = model.disruptions.restart) check("restart", *restart);
+}
+
 void warn_if_forgetful(uint64_t forgotten, std::vector<Warning>& warnings) {
   if (forgotten == 0) return;
   warnings.push_back(

@@ -13,6 +13,8 @@ void warn_if_short(const TrafficSummary& traffic, const LifetimeHistogram& lifet
 void warn_if_coarse(const TrafficSummary& traffic, const Model& model,
                     std::vector<Warning>& warnings);
 
+void warn_if_undisrupted(const TrafficSummary& traffic, const Model& model,
+                         std::vector<Warning>& warnings);
 void warn_if_forgetful(uint64_t forgotten, std::vector<Warning>& warnings);
 
 /// Throws if the warm-up has left no lookups to count.

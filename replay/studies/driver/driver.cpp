@@ -5,7 +5,7 @@ namespace dnscachesim::replay {
 Run::Run(const Model& model, const CacheSpec& spec, MissCauses* causes)
     : verifier_(spec.verifier),
       misses_(causes != nullptr ? std::optional(MissLog(*causes, model.warmup)) : std::nullopt),
-      feed_(model, spec.keeps_sizes_only && spec.needs_sizes ? spec.layout : nullptr),
+      feed_(layers_of(model), spec.sized_in()),
       simulation_(model, spec, misses_ ? &*misses_ : nullptr) {}
 
 void Run::feed(LookupBatch lookups) {
@@ -28,19 +28,27 @@ cache::MemoryUsage Run::memory() const {
   return usage;
 }
 
-void Driver::add(const Model& model, Consumer consume) {
+void Driver::add(const Model& model, Consumer consume, Listener hear) {
+  if (model.recursion && hear) listeners_.push_back(std::move(hear));
   query_use_ = std::max(query_use_, model.query_use());
   consumers_.push_back(std::move(consume));
 }
 
 Run& Driver::add_run(const Model& model, const CacheSpec& spec, MissCauses* causes) {
   Run& run = runs_.emplace_back(model, spec, causes);
-  add(model, [&run](LookupBatch lookups) { run.feed(lookups); });
+  add(
+      model, [&run](LookupBatch lookups) { run.feed(lookups); },
+      [&run](std::span<const Sighting> sightings) { run.hear(sightings); });
   return run;
 }
 
 TrafficSummary Driver::read(TrafficOptions options, const ProgressListener& progress) {
   options.query_use = query_use_;
+  if (!listeners_.empty()) {
+    options.on_sightings = [this](std::span<const Sighting> sightings) {
+      for (const Listener& hear : listeners_) hear(sightings);
+    };
+  }
   TrafficSummary traffic = read_lookups(
       options, progress, [this](LookupBatch lookups) { pass_on(lookups); },
       recovers_ttls_ ? &ttls_ : nullptr);

@@ -18,12 +18,14 @@ class Run {
   Run(const Model& model, const CacheSpec& spec, MissCauses* causes);
 
   void feed(LookupBatch lookups);
+  void hear(std::span<const Sighting> sightings) { feed_.hear(sightings); }
   /// Call it once, after the last lookup.
   Outcome finish();
 
   const LifetimeHistogram& lifetimes() const { return feed_.lifetimes(); }
   const std::vector<const CacheStore*>& stores() const { return simulation_.stores(); }
-  /// Of all its caches, which must hold records.
+  const std::vector<Room>& rooms() const { return simulation_.rooms(); }
+  /// Of the back tier's caches, which must hold records.
   cache::MemoryUsage memory() const;
 
  private:
@@ -36,11 +38,13 @@ class Run {
 class Driver {
  public:
   using Consumer = std::function<void(LookupBatch)>;
+  /// Of the upstream side, for a model that recurses.
+  using Listener = std::function<void(std::span<const Sighting>)>;
 
   explicit Driver(uint64_t history_limit = History::kDefaultLimit) : ttls_(history_limit) {}
 
   /// These three may also be called by a consumer, and what they add gets the batch at hand.
-  void add(const Model& model, Consumer consume);
+  void add(const Model& model, Consumer consume, Listener hear = {});
   Run& simulate(const Model& model, const CacheSpec& spec) { return add_run(model, spec, nullptr); }
   /// Only one run can have its misses explained, since that shares the history with TTL recovery.
   Run& simulate_with_causes(const Model& model, const CacheSpec& spec) {
@@ -67,6 +71,7 @@ class Driver {
   QueryUse query_use_ = QueryUse::kNone;
   std::deque<Run> runs_;
   std::deque<Consumer> consumers_;
+  std::vector<Listener> listeners_;
 };
 
 }  // namespace dnscachesim::replay

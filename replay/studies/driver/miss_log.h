@@ -12,11 +12,10 @@ class MissLog final : public Observer {
 
   void missed(const Query& query, const Miss& miss) override {
     if (query.asked.second < warmup_) return;
-    add(Kind::kMissed, query.node, miss.key, miss.second, miss.ttl_was_lowered,
-        miss.is_uncacheable);
+    add(Kind::kMissed, miss.node, miss.key, miss.second, miss.expired_early, miss.is_uncacheable);
   }
   void offered(uint32_t node, const Offer& offer) override {
-    add(Kind::kStored, node, offer.key, offer.servable_until);
+    if (!offer.is_assumed) add(Kind::kStored, node, offer.key, offer.servable_until);
   }
   void declined(uint32_t node, cache::KeyHash key, uint32_t now, bool keeps_entry) override {
     add(keeps_entry ? Kind::kNotStoredYet : Kind::kNotStored, node, key, now);
@@ -37,13 +36,13 @@ class MissLog final : public Observer {
   using Kind = CacheEvent::Kind;
 
   [[gnu::flatten]] void add(Kind kind, uint32_t node, cache::KeyHash key, uint32_t second,
-                            bool ttl_was_lowered = false, bool is_uncacheable = false) {
+                            bool expired_early = false, bool is_uncacheable = false) {
     // Filled in where it lies: copying one that was just written field by field stalls.
     CacheEvent& event = events_.emplace_back();
     event.key = hash_at_node(key, node);
     event.second = second;
     event.kind = kind;
-    event.ttl_was_lowered = ttl_was_lowered;
+    event.expired_early = expired_early;
     event.is_uncacheable = is_uncacheable;
   }
 

@@ -90,6 +90,7 @@ Reinvestment& Reinvestment::operator+=(const Reinvestment& other) {
   lookups_per_second += other.lookups_per_second;
   hits_per_second += other.hits_per_second;
   fetches_per_second += other.fetches_per_second;
+  queries_per_second += other.queries_per_second;
   return *this;
 }
 
@@ -97,10 +98,12 @@ Reinvestment reinvest(const Holding& holding, const Service& before, const Servi
                       uint64_t instances) {
   const auto copies = static_cast<double>(instances);
   const double weight = copies / static_cast<double>(before.seconds);
-  return {as_reals(before.entries, grown.entries).times(copies), holding.grown_room() * copies,
+  return {as_reals(before.entries, grown.entries).times(copies),
+          holding.grown_room() * copies,
           static_cast<double>(before.lookups) * weight,
           as_reals(before.hits, grown.hits).times(weight),
-          as_reals(before.upstream_fetches, grown.upstream_fetches).times(weight)};
+          as_reals(before.upstream_fetches, grown.upstream_fetches).times(weight),
+          as_reals(before.upstream_queries, grown.upstream_queries).times(weight)};
 }
 
 }  // namespace dnscachesim::replay

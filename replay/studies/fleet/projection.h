@@ -69,12 +69,14 @@ struct Service {
   uint64_t lookups = 0;
   uint64_t hits = 0;
   uint64_t upstream_fetches = 0;
+  uint64_t upstream_queries = 0;
   uint64_t seconds = 1;
   uint64_t joined = 0;
   std::optional<uint64_t> failed;  ///< a result saved by 1.0 does not say
   Waits waits;
 
   uint64_t answered() const { return lookups - std::min(lookups, failed.value_or(0)); }
+  double queries_per_second() const { return share_of(upstream_queries, seconds); }
 };
 
 /// What the clients of many instances wait. Each instance weighs what its rate of lookups does.
@@ -96,6 +98,7 @@ struct Reinvestment {
   double lookups_per_second = 0;
   BeforeAfter hits_per_second;
   BeforeAfter fetches_per_second;
+  BeforeAfter queries_per_second;  ///< upstream
 
   BeforeAfter hit_rate() const { return hits_per_second.times(1 / lookups_per_second); }
   Reinvestment& operator+=(const Reinvestment& other);

@@ -13,8 +13,16 @@ using cache::Capacity;
 
 Service service_of(const Outcome& outcome) {
   const Stats& stats = outcome.stats;
-  return {outcome.entries,         stats.all.lookups, stats.all.hits, stats.upstream_fetches,
-          outcome.counted_seconds, stats.joined,      stats.failed,   stats.waits};
+  return {outcome.entries,        stats.all.lookups,      stats.all.hits,
+          stats.upstream_fetches, stats.upstream_queries, outcome.counted_seconds,
+          stats.joined,           stats.failed,           stats.waits};
+}
+
+// Only pools that share the site's capacity grow with it.
+bool has_filled(const Outcome& outcome) {
+  return std::ranges::any_of(outcome.tiers.back().pools, [](const PoolOutcome& pool) {
+    return !pool.room.own && pool.evictions > 0;
+  });
 }
 
 class SiteRun {
@@ -36,8 +44,6 @@ class SiteRun {
     return spec;
   }
 
-  double caches() const { return options_.model.nodes * options_.model.pools(); }
-
   TrafficSummary read(Driver& driver, double passes_done) const {
     return driver.read(options_.traffic, [&](uint64_t done, std::optional<double> share) {
       if (progress_) progress_(site_.traffic.lookups + done, (passes_done + share.value_or(0)) / 2);
@@ -57,12 +63,12 @@ class SiteRun {
     const Outcome outcome = from.finish();
     if (to != nullptr) to->finish();
     require_counted_lookups(outcome.stats.all.lookups, options_.model, site_.traffic);
-    has_filled_ = outcome.evictions > 0;
+    has_filled_ = has_filled(outcome);
     site_.service = service_of(outcome);
     const auto entries = static_cast<double>(outcome.entries);
     site_.holding = {
         .entries = entries,
-        .room = capacity.is_unlimited() ? entries : static_cast<double>(capacity.limit) * caches(),
+        .room = capacity.is_unlimited() ? entries : room_in(from, capacity),
         .from = options_.from.layout != nullptr ? memory_in(from.memory())
                                                 : options_.from.per_entry.times(entries),
         .to = to != nullptr ? memory_in(to->memory()) : options_.to.per_entry.times(entries)};
@@ -71,21 +77,36 @@ class SiteRun {
     is_cold_start_ = !site_.warnings.empty();
     warn_if_coarse(site_.traffic, options_.model, site_.warnings);
     warn_if_forgetful(driver.history().forgotten(), site_.warnings);
-    budget_ = bytes_per_cache(from);
+    budget_ = size_in_bytes(from);
   }
 
-  /// The mean over the caches that filled, if any did: only those can use more room.
-  double bytes_per_cache(const Run& from) const {
+  static double room_in(const Run& run, Capacity size) {
+    double entries = 0;
+    for (size_t i = 0; i < run.stores().size(); ++i) {
+      const Capacity limit = run.rooms()[i].given(size);
+      const bool is_in_entries = limit.unit == Capacity::Unit::kEntries && !limit.is_unlimited();
+      entries += static_cast<double>(is_in_entries ? limit.limit : run.stores()[i]->size());
+    }
+    return entries;
+  }
+
+  /// The size in bytes that gives the pools what they hold. It is the mean over the pools that
+  /// filled, if any did: only those can use more room.
+  double size_in_bytes(const Run& from) const {
     double bytes = 0;
     double count = 0;
-    for (const CacheStore* store : from.stores()) {
-      if (has_filled_ && store->evictions() == 0) continue;
-      bytes += options_.from.layout != nullptr
-                   ? static_cast<double>(store->allocated_bytes())
-                   : options_.from.per_entry.allocated * static_cast<double>(store->size());
+    for (size_t i = 0; i < from.stores().size(); ++i) {
+      const CacheStore& store = *from.stores()[i];
+      const Room& room = from.rooms()[i];
+      if (room.own || (has_filled_ && store.evictions() == 0)) continue;
+      const bool has_layout = options_.from.layout != nullptr;
+      const Capacity held = has_layout ? Capacity{Capacity::Unit::kBytes, store.allocated_bytes()}
+                                       : Capacity{Capacity::Unit::kEntries, store.size()};
+      const double each = has_layout ? 1 : options_.from.per_entry.allocated;
+      bytes += each * static_cast<double>(room.size_for(held));
       ++count;
     }
-    return bytes / count;
+    return bytes / std::max(1.0, count);
   }
 
   Capacity grown_capacity() const {
@@ -122,13 +143,13 @@ class SiteRun {
       throw std::runtime_error("its traffic changed while it was being read");
     const Outcome outcome = grown.finish();
     site_.grown.service = service_of(outcome);
-    return outcome.evictions > 0;
+    return has_filled(outcome);
   }
 
   const SiteOptions& options_;
   const ProgressListener& progress_;
   SiteMeasurement site_;
-  double budget_ = 0;  // allocated bytes for each of the grown caches
+  double budget_ = 0;  // allocated bytes: the size of each grown node
   bool has_filled_ = false;
   bool is_cold_start_ = false;
 };

@@ -11,7 +11,10 @@ void Assumptions::add(const Holding& holding, const Deployment& deployment) {
 ProjectedSite FleetTotals::add(const SiteResult& site, Deployment deployment) {
   deployment.overhead *= static_cast<double>(site.nodes);
   assumptions.add(site.holding(), deployment);
-  ProjectedSite projected{sites.emplace_back(project(site.holding(), deployment))};
+  ProjectedSite projected{
+      sites.emplace_back(project(site.holding(), deployment)),
+      site.service.queries_per_second() * static_cast<double>(deployment.instances)};
+  upstream_queries_per_second += projected.upstream_queries_per_second;
   total += projected.projection;
   if (site.is_timed) waits.add(site.service, deployment.instances);
   if (!site.grown) return projected;

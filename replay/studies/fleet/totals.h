@@ -17,6 +17,7 @@ struct Assumptions {
 
 struct ProjectedSite {
   Projection projection;
+  double upstream_queries_per_second = 0;
   std::optional<Reinvestment> reinvestment;  ///< if its result has a grown cache
 };
 
@@ -28,6 +29,7 @@ struct FleetTotals {
   Projection total;
   Assumptions assumptions;
   FleetWaits waits;
+  double upstream_queries_per_second = 0;
 
   /// Of the sites that have a grown cache.
   Reinvestment reinvestment;

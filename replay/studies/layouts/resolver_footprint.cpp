@@ -9,7 +9,9 @@ constexpr uint64_t kMostAnswers = 20'000;
 
 ResolverFootprint footprint_of(const Profile& profile, AnswerSet& answers) {
   Driver driver;
-  Run& run = driver.simulate(profile.model, {.keeps_sizes_only = true});
+  Model model = profile.model;
+  model.recursion.reset();  // the figure is that of the answers alone
+  Run& run = driver.simulate(model, {.keeps_sizes_only = true});
   const uint64_t count = std::min(answers.size(), kMostAnswers);
   for (uint64_t i = 0; i < count; ++i) {
     formats::Event event;

@@ -27,7 +27,10 @@ class Replay {
         driver_(options.history_limit) {
     CacheSpec spec = options.cache;
     spec.verifier = options.verify ? &verifier_ : nullptr;
-    main_ = &driver_.simulate_with_causes(options.model, spec);
+    Model model = options.model;
+    model.counts_seconds = model.disruptions.any();
+    main_ = &driver_.simulate_with_causes(model, spec);
+    if (model.disruptions.any()) try_without_disruptions(model);
     if (options.against != nullptr) {
       spec = options.cache;
       spec.layout = options.against;
@@ -56,6 +59,10 @@ class Replay {
       result.against = against_->memory();
     }
     if (reference_ != nullptr) result.reference = reference_->finish();
+    if (calm_ != nullptr)
+      result.disruption = effect_of(options_.model.disruptions, result.outcome, calm_->finish());
+    if (other_stale_ != nullptr)
+      result.failed_with_other_stale = other_stale_->finish().stats.failed;
     if (options_.verify) result.verified_responses = verifier_.responses();
     if (!other_ttls_.empty() && result.traffic.assumed.ttls > 0) {
       result.by_assumed_ttl = {{shorter_ttl(), other_ttls_.front()->finish().stats.all.rate()},
@@ -72,6 +79,16 @@ class Replay {
     return std::clamp(assumed_ttl_, 1U, kLongestTtl) * kAssumedTtlFactor;
   }
 
+  void try_without_disruptions(const Model& disrupted) {
+    Model calm = disrupted;
+    calm.disruptions = {};
+    calm_ = &driver_.simulate(calm, sizes_only(options_.cache));
+    if (!disrupted.disruptions.outage) return;
+    Model other = disrupted;
+    other.stale_window = other.stale_window == 0 ? kTriedStaleWindow : 0;
+    other_stale_ = &driver_.simulate(other, sizes_only(options_.cache));
+  }
+
   void try_other_assumed_ttls() {
     Model model = options_.model;
     CacheSpec spec = sizes_only(options_.cache);
@@ -86,7 +103,10 @@ class Replay {
     warn_if_short(result.traffic, main_->lifetimes(), result.warnings);
     warn_if_coarse(result.traffic, options_.model, result.warnings);
     warn_if_forgetful(driver_.history().forgotten(), result.warnings);
-    if (!options_.cache.capacity.is_unlimited() && result.outcome.evictions == 0) {
+    warn_if_undisrupted(result.traffic, options_.model, result.warnings);
+    const auto has_limit = [](const PoolOutcome& pool) { return !pool.capacity.is_unlimited(); };
+    if (std::ranges::any_of(result.outcome.tiers.back().pools, has_limit) &&
+        result.outcome.evictions == 0) {
       result.warnings.push_back({"cache_never_full",
                                  "the cache never filled, so this traffic does not test its "
                                  "capacity; use a longer capture or a smaller cache"});
@@ -109,6 +129,8 @@ class Replay {
   Run* main_ = nullptr;
   Run* against_ = nullptr;
   Run* reference_ = nullptr;
+  Run* calm_ = nullptr;
+  Run* other_stale_ = nullptr;
   std::vector<Run*> other_ttls_;
 };
 

@@ -2,9 +2,12 @@
 #pragma once
 
 #include "replay/studies/driver/driver.h"
+#include "replay/studies/replay/disruption.h"
 #include "replay/studies/replay/unused_domains.h"
 
 namespace dnscachesim::replay {
+
+constexpr uint32_t kTriedStaleWindow = 86400;
 
 struct ReplayOptions {
   TrafficOptions traffic;
@@ -31,6 +34,9 @@ struct ReplayResult {
   uint64_t history_bytes = 0;
   std::optional<cache::MemoryUsage> against;
   std::optional<Outcome> reference;
+  std::optional<DisruptionEffect> disruption;
+  /// In an outage: with `kTriedStaleWindow` if the model serves nothing stale, and else with none.
+  std::optional<uint64_t> failed_with_other_stale;
   std::vector<AssumedTtlOutcome> by_assumed_ttl;  ///< rising; empty if no TTL was assumed
   std::optional<uint64_t> verified_responses;
   std::vector<Warning> warnings;  ///< beyond those of the traffic

@@ -24,7 +24,8 @@ class Belady final : public cache::Policy {
         position_(std::move(position)),
         stale_window_(model.stale_window),
         meets_only_queried_key_(model.storage == Storage::kMessages &&
-                                model.fetch_time.is_instant()) {}
+                                model.fetch_time.is_instant() && model.fetches_in_one_step() &&
+                                !model.front) {}
 
   size_t node_size() const override { return sizeof(Place); }
 
@@ -109,8 +110,9 @@ class Belady final : public cache::Policy {
 Future::Future(const QueryLog& log) {
   uint32_t position = 0;
   for (QueryLog::Reader reader(log, false); reader.next();) {
-    for (const Query& query : reader.queries()) {
-      for (const AnswerPart& part : reader.answer_to(query).parts) {
+    QueryBatch& batch = reader.last_layer();
+    for (const Query& query : batch.queries()) {
+      for (const AnswerPart& part : batch.answer_to(query).parts) {
         if (part.role != Role::kNeeded) continue;
         if (uses_.size() == NextUse::kNever)
           throw std::runtime_error(

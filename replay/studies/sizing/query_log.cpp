@@ -61,26 +61,36 @@ void QueryLog::append_compact(QueryBatch& batch) {
   }
 }
 
+// A lookup's queries at all layers lie together.
 void QueryLog::append_in_full(QueryBatch& batch) {
   packed_.clear();
   for (const Query& query : batch.queries()) {
-    const size_t start = packed_.size();
-    packed_.resize(start + sizeof(Head));
-    pack_key(keeps_names_ ? query.key : cache::Key::from_hash(query.key.hash()), packed_);
-    pack_answer(batch.answer_to(query), packed_);
-    const Head head{query.asked.exact.count(),
-                    static_cast<uint32_t>(packed_.size() - start),
-                    query.fetch_micros,
-                    query.type,
-                    query.node,
-                    query.is_retry,
-                    query.observed};
-    std::memcpy(&packed_[start], &head, sizeof head);
+    for (QueryBatch* layer = &batch; layer != nullptr; layer = layer->behind())
+      append_in_full(*layer, layer->queries()[query.place]);
   }
 }
 
-QueryLog::Reader::Reader(const QueryLog& log, bool by_number) : log_(log), by_number_(by_number) {
-  for (uint16_t place = 0; place < kMostQueries; ++place) queries_[place].place = place;
+void QueryLog::append_in_full(QueryBatch& batch, const Query& query) {
+  const size_t start = packed_.size();
+  packed_.resize(start + sizeof(Head));
+  pack_key(keeps_names_ ? query.key : cache::Key::from_hash(query.key.hash()), packed_);
+  pack_answer(batch.answer_to(query), packed_);
+  const Head head{query.asked.exact.count(),
+                  static_cast<uint32_t>(packed_.size() - start),
+                  query.fetch_micros,
+                  query.type,
+                  query.node,
+                  query.is_retry,
+                  query.observed};
+  std::memcpy(&packed_[start], &head, sizeof head);
+}
+
+QueryLog::Reader::Reader(const QueryLog& log, bool by_number)
+    : log_(log), by_number_(by_number), batches_(log.layers_) {
+  for (Batch& batch : batches_) {
+    for (uint16_t place = 0; place < kMostQueries; ++place) batch.room[place].place = place;
+    if (&batch != &batches_.back()) batch.next_layer = &batch + 1;
+  }
 }
 
 bool QueryLog::Reader::next() {
@@ -88,19 +98,29 @@ bool QueryLog::Reader::next() {
     if (next_block_ == log_.blocks_.block_count()) return false;
     unread_ = log_.blocks_.block(next_block_++, scratch_);
   }
-  log_.is_compact_ ? read_compact() : read_in_full();
+  if (log_.is_compact_) {
+    read_compact(batches_.front());
+    return true;
+  }
+  for (Batch& batch : batches_) {
+    batch.count = 0;
+    batch.answered.reset();
+  }
+  while (batches_.front().count < kMostQueries && !unread_.empty()) {
+    for (Batch& batch : batches_) read_in_full(batch);
+  }
   return true;
 }
 
 // A query's other members stay as the constructor left them.
-void QueryLog::Reader::read_compact() {
-  count_ = std::min(kMostQueries, unread_.size() / sizeof(Compact));
-  first_compact_ = unread_.data();
-  unread_ = unread_.subspan(count_ * sizeof(Compact));
-  Query* query = queries_.data();
+void QueryLog::Reader::read_compact(Batch& batch) {
+  batch.count = std::min(kMostQueries, unread_.size() / sizeof(Compact));
+  batch.first_compact = unread_.data();
+  unread_ = unread_.subspan(batch.count * sizeof(Compact));
+  Query* query = batch.room.data();
   const bool by_number = by_number_;
   for (const Compact& record :
-       std::span(reinterpret_cast<const Compact*>(first_compact_), count_)) {
+       std::span(reinterpret_cast<const Compact*>(batch.first_compact), batch.count)) {
     preload_line(&record, 32 * sizeof record);
     query->key = cache::Key::from_hash(by_number ? record.key_number : record.hash);
     query->is_retry = record.is_retry;
@@ -112,34 +132,36 @@ void QueryLog::Reader::read_compact() {
   }
 }
 
-void QueryLog::Reader::read_in_full() {
-  for (count_ = 0; count_ < kMostQueries && !unread_.empty(); ++count_) {
-    const uint8_t* at = unread_.data();
-    preload_lines<2>(at, 16 * kCacheLine);
-    const auto head = unpack_value<Head>(at);
-    queries_[count_] = {unpack_key(at),
-                        head.is_retry,
-                        head.observed,
-                        head.type,
-                        Instant::at(Micros(head.micros)),
-                        head.fetch_micros,
-                        head.node,
-                        static_cast<uint16_t>(count_)};
-    packed_answers_[count_] = at;
-    unread_ = unread_.subspan(head.size);
-  }
+void QueryLog::Reader::read_in_full(Batch& batch) {
+  const uint8_t* at = unread_.data();
+  preload_lines<2>(at, 16 * kCacheLine);
+  const auto head = unpack_value<Head>(at);
+  batch.room[batch.count] = {.key = unpack_key(at),
+                             .is_retry = head.is_retry,
+                             .observed = head.observed,
+                             .type = head.type,
+                             .asked = Instant::at(Micros(head.micros)),
+                             .fetch_micros = head.fetch_micros,
+                             .node = head.node,
+                             .place = static_cast<uint16_t>(batch.count)};
+  batch.packed_answers[batch.count++] = at;
+  unread_ = unread_.subspan(head.size);
 }
 
-Answer QueryLog::Reader::answer_to(const Query& query) {
-  if (!log_.is_compact_) return unpacker_.unpack(packed_answers_[query.place]);
-  const Compact& record = reinterpret_cast<const Compact*>(first_compact_)[query.place];
-  sole_part_.key = query.key;
-  sole_part_.is_failure = record.is_failure;
-  sole_part_.is_truncated = record.is_truncated;
-  sole_part_.has_dnssec = record.observed.has_proofs;
-  sole_part_.lifetime = record.lifetime;
-  sole_part_.size = record.size;
-  return {{&sole_part_, 1}};
+Answer QueryLog::Reader::Batch::answer_to(const Query& query) {
+  if (first_compact == nullptr) {
+    if (std::exchange(answered, query.place) != query.place)
+      answer = unpacker.unpack(packed_answers[query.place]);
+    return answer;
+  }
+  const Compact& record = reinterpret_cast<const Compact*>(first_compact)[query.place];
+  sole_part.key = query.key;
+  sole_part.is_failure = record.is_failure;
+  sole_part.is_truncated = record.is_truncated;
+  sole_part.has_dnssec = record.observed.has_proofs;
+  sole_part.lifetime = record.lifetime;
+  sole_part.size = record.size;
+  return {{&sole_part, 1}};
 }
 
 }  // namespace dnscachesim::replay

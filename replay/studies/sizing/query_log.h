@@ -17,8 +17,10 @@ class QueryLog {
   /// Keys can be numbered only for a model that `is_simple`.
   QueryLog(const Model& model, bool numbers_keys)
       : is_compact_(model.is_simple()),
-        keeps_names_(model.storage != Storage::kMessages),
-        numbers_keys_(numbers_keys) {}
+        keeps_names_(model.storage != Storage::kMessages || !model.fetches_in_one_step() ||
+                     model.front),
+        numbers_keys_(numbers_keys),
+        layers_(layers_of(model).size()) {}
 
   void append(QueryBatch& batch);
   /// Frees what only appending needs.
@@ -31,10 +33,12 @@ class QueryLog {
  private:
   void append_compact(QueryBatch& batch);
   void append_in_full(QueryBatch& batch);
+  void append_in_full(QueryBatch& batch, const Query& query);
 
   bool is_compact_;
   bool keeps_names_;
   bool numbers_keys_;
+  size_t layers_;
   BlockLog blocks_;
   uint64_t size_ = 0;
   uint32_t keys_ = 0;
@@ -42,37 +46,47 @@ class QueryLog {
   std::vector<uint8_t> packed_;
 };
 
-/// It is the batch that it has read last. Any number may read one closed log at once.
-class QueryLog::Reader final : public QueryBatch {
+/// Any number may read one closed log at once.
+class QueryLog::Reader {
  public:
   /// With `by_number`, each key's number stands for its hash.
   Reader(const QueryLog& log, bool by_number);
 
   /// False at the end.
   bool next();
-
-  std::span<const Query> queries() const override { return {queries_.data(), count_}; }
-  Answer answer_to(const Query& query) override;
+  /// Of the queries that were read last.
+  QueryBatch& first_layer() { return batches_.front(); }
+  QueryBatch& last_layer() { return batches_.back(); }
 
  private:
   // Preloading starts afresh with each batch, so they are long.
   static constexpr size_t kMostQueries = 2048;
 
-  void read_compact();
-  void read_in_full();
+  struct Batch final : QueryBatch {
+    std::span<const Query> queries() const override { return {room.data(), count}; }
+    Answer answer_to(const Query& query) override;
+    QueryBatch* behind() override { return next_layer; }
+
+    size_t count = 0;
+    std::vector<Query> room{kMostQueries};
+    Batch* next_layer = nullptr;
+    const uint8_t* first_compact = nullptr;  // null unless the log is compact
+    AnswerPart sole_part;
+    std::array<const uint8_t*, kMostQueries> packed_answers{};
+    AnswerUnpacker unpacker;
+    std::optional<uint16_t> answered;  // the place of this answer
+    Answer answer;
+  };
+
+  void read_compact(Batch& batch);
+  void read_in_full(Batch& batch);
 
   const QueryLog& log_;
   bool by_number_;
   size_t next_block_ = 0;
   cache::Pages scratch_;
   Bytes unread_;
-
-  size_t count_ = 0;
-  std::vector<Query> queries_{kMostQueries};
-  const uint8_t* first_compact_ = nullptr;
-  AnswerPart sole_part_;
-  std::array<const uint8_t*, kMostQueries> packed_answers_{};
-  AnswerUnpacker unpacker_;
+  std::vector<Batch> batches_;  // by layer
 };
 
 }  // namespace dnscachesim::replay

@@ -78,7 +78,7 @@ std::optional<Outcome> run_log(const QueryLog& log, Simulation<Store>& simulatio
                                const std::atomic<bool>* stop, MissLog* misses = nullptr) {
   for (QueryLog::Reader reader(log, std::is_same_v<Store, NumberedLru>); reader.next();) {
     if (stop != nullptr && *stop) return std::nullopt;
-    simulation.run(reader);
+    simulation.run(reader.first_layer());
     if (misses != nullptr) misses->counts();  // keeps its backlog short
   }
   Outcome outcome = simulation.finish();
@@ -130,30 +130,35 @@ const Future& Recording::future() const {
   return future_ ? *future_ : future_.emplace(log_);
 }
 
-std::optional<SizePoint> Recording::run(std::string_view policy, cache::Capacity capacity,
+std::optional<SizePoint> Recording::run(const Model& model, std::string_view policy,
+                                        cache::Capacity capacity,
                                         const std::atomic<bool>* stop) const {
   const CacheSpec spec{.layout = &layout_, .capacity = capacity, .keeps_sizes_only = true};
   if (log_.keys() == 0 || policy != "lru" || capacity.unit != cache::Capacity::Unit::kEntries ||
       capacity.is_unlimited())
-    return simulate(policy, spec, stop);
-  Simulation<NumberedLru> simulation(model_, {spec, log_.keys()});
+    return simulate(model, policy, spec, stop);
+  Simulation<NumberedLru> simulation(model, {spec, log_.keys()});
   std::optional<Outcome> outcome = run_log(log_, simulation, stop);
   if (!outcome) return std::nullopt;
   return SizePoint{capacity, std::move(*outcome)};
 }
 
-std::optional<SizePoint> Recording::simulate(std::string_view policy, CacheSpec spec,
+std::optional<SizePoint> Recording::simulate(Model model, std::string_view policy, CacheSpec spec,
                                              const std::atomic<bool>* stop) const {
   const cache::Capacity capacity = spec.capacity;
   std::optional<Simulation<CacheStore>> simulation;
-  if (sampler_ && !capacity.is_unlimited())
-    spec.capacity.limit = sampler_->scaled_down(capacity.limit);
-  uint32_t pools_made = 0;
+  if (sampler_) {
+    spec.capacity = spec.capacity.times(sampler_->share());
+    model = with_sizes_times(model, sampler_->share());
+    if (model.front)
+      model.front = std::make_shared<Model>(with_sizes_times(*model.front, sampler_->share()));
+  }
   if (policy == kBelady) {
-    spec.policy = [&](cache::Entries& entries, uint64_t /*seed*/) {
-      return make_belady(
-          entries, future(), pools_made++ / model_.pools(), [&] { return simulation->position(); },
-          model_);
+    spec.policy_at = [&](uint32_t node) {
+      return [&, node](cache::Entries& entries, uint64_t /*seed*/) {
+        return make_belady(
+            entries, future(), node, [&] { return simulation->position(); }, model_);
+      };
     };
   } else {
     spec.policy = cache::policy_named(policy).make;
@@ -162,7 +167,7 @@ std::optional<SizePoint> Recording::simulate(std::string_view policy, CacheSpec 
   SweepObserver observer(model_.warmup);
   auto& unlimited = observer.unlimited;
   if (capacity.is_unlimited()) unlimited.emplace(history_limit_, model_.warmup);
-  simulation.emplace(model_, spec, unlimited || sampler_ ? &observer : nullptr);
+  simulation.emplace(model, spec, unlimited || sampler_ ? &observer : nullptr);
   std::optional<Outcome> outcome =
       run_log(log_, *simulation, stop, unlimited ? &unlimited->misses : nullptr);
   if (!outcome) return std::nullopt;

@@ -31,11 +31,14 @@ class Recording {
             uint64_t history_limit, bool numbers_keys);
 
   void add(LookupBatch lookups);
+  void hear(std::span<const Sighting> sightings) { intake_->feed.hear(sightings); }
   /// Ends the recording; `run` may then be called from any number of threads.
   void close();
 
   /// `policy` may be `kBelady`. Empty if `stop` became true. Without a limit, misses get causes.
-  std::optional<SizePoint> run(std::string_view policy, cache::Capacity capacity,
+  /// `model` differs from the recorded one at most in the sizes of its pools.
+  std::optional<SizePoint> run(const Model& model, std::string_view policy,
+                               cache::Capacity capacity,
                                const std::atomic<bool>* stop = nullptr) const;
 
   const Model& model() const { return model_; }
@@ -48,7 +51,7 @@ class Recording {
   // What is needed until `close`.
   struct Intake {
     Intake(const Model& model, const cache::LayoutInfo& layout, uint64_t history_limit)
-        : feed(model, &layout), ttls(history_limit) {}
+        : feed(layers_of(model), &layout), ttls(history_limit) {}
 
     QueryFeed feed;
     TtlRecovery ttls;
@@ -58,7 +61,7 @@ class Recording {
 
   LookupBatch draw_sample(LookupBatch lookups);
   const Future& future() const;
-  std::optional<SizePoint> simulate(std::string_view policy, CacheSpec spec,
+  std::optional<SizePoint> simulate(Model model, std::string_view policy, CacheSpec spec,
                                     const std::atomic<bool>* stop) const;
 
   Model model_;

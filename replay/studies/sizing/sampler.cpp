@@ -46,29 +46,48 @@ void Sampler::close() {
   share_ = std::min(1.0, keys_drawn_ / all_keys_.estimate());
 }
 
-uint64_t Sampler::scaled_down(uint64_t limit) const {
-  return std::max<uint64_t>(1, std::llround(static_cast<double>(limit) * share_));
-}
-
 uint64_t Sampler::scaled_up(uint64_t count) const {
   return std::llround(static_cast<double>(count) / share_);
 }
 
+ModelledBytes Sampler::scaled_up(const ModelledBytes& bytes) const {
+  return {scaled_up(bytes.setting), scaled_up(bytes.reported), scaled_up(bytes.resident)};
+}
+
+HitCount Sampler::scaled_up(const HitCount& count, uint64_t lookups) const {
+  return {lookups, lookups - std::min(lookups, scaled_up(count.misses()))};
+}
+
+TierOutcome Sampler::scaled_up(TierOutcome tier, uint64_t lookups) const {
+  tier.count = scaled_up(tier.count, lookups);
+  for (uint64_t* count :
+       {&tier.entries, &tier.allocated_bytes, &tier.evictions, &tier.most_entries, &tier.peak_used})
+    *count = scaled_up(*count);
+  tier.modelled = scaled_up(tier.modelled);
+  for (PoolOutcome& pool : tier.pools) {
+    for (uint64_t* count :
+         {&pool.entries, &pool.evictions, &pool.peak_entries, &pool.peak_setting_bytes})
+      *count = scaled_up(*count);
+    pool.capacity = pool.capacity.times(1 / share_);
+    pool.modelled = scaled_up(pool.modelled);
+  }
+  return tier;
+}
+
 Outcome Sampler::scaled_up(const Outcome& sampled) const {
-  Outcome whole{
-      .counted_seconds = sampled.counted_seconds,
-      .entries = scaled_up(sampled.entries),
-      .allocated_bytes = scaled_up(sampled.allocated_bytes),
-      .most_entries = scaled_up(sampled.most_entries),
-      .duplicated_entries = scaled_up(sampled.duplicated_entries),
-      .stale_bytes = scaled_up(sampled.stale_bytes),
-      .modelled = {scaled_up(sampled.modelled.setting), scaled_up(sampled.modelled.reported),
-                   scaled_up(sampled.modelled.resident)},
-      .evictions = scaled_up(sampled.evictions),
-      .peak_used = scaled_up(sampled.peak_used)};
+  Outcome whole{.counted_seconds = sampled.counted_seconds,
+                .entries = scaled_up(sampled.entries),
+                .allocated_bytes = scaled_up(sampled.allocated_bytes),
+                .duplicated_entries = scaled_up(sampled.duplicated_entries),
+                .stale_bytes = scaled_up(sampled.stale_bytes),
+                .modelled = scaled_up(sampled.modelled),
+                .evictions = scaled_up(sampled.evictions)};
+  for (const TierOutcome& tier : sampled.tiers)
+    whole.tiers.push_back(
+        scaled_up(tier, whole.tiers.empty() ? lookups_ : scaled_up(tier.count.lookups)));
   Stats& stats = whole.stats;
   stats.add(sampled.stats, 1 / share_);
-  stats.all = {lookups_, lookups_ - std::min(lookups_, scaled_up(sampled.stats.all.misses()))};
+  stats.all = scaled_up(sampled.stats.all, lookups_);
   stats.joined = std::min(stats.joined, stats.all.misses());
   stats.failed = std::min(stats.failed, lookups_);
   stats.negative = {};

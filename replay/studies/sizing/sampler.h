@@ -49,7 +49,7 @@ class Sampler {
   void close();
 
   double keys_drawn() const { return keys_drawn_; }
-  uint64_t scaled_down(uint64_t limit) const;
+  double share() const { return share_; }
   uint64_t scaled_up(uint64_t count) const;
   /// Keeps the totals, the timeline's memory and the entries; drops what a sample cannot say.
   Outcome scaled_up(const Outcome& sampled) const;
@@ -57,6 +57,10 @@ class Sampler {
   double error(const MissesByGroup& misses) const;
 
  private:
+  ModelledBytes scaled_up(const ModelledBytes& bytes) const;
+  HitCount scaled_up(const HitCount& count, uint64_t lookups) const;
+  TierOutcome scaled_up(TierOutcome tier, uint64_t lookups) const;
+
   uint64_t threshold_;
   uint32_t warmup_;
   uint64_t lookups_ = 0;  // after the warm-up

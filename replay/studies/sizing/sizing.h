@@ -24,6 +24,18 @@ struct SizingOptions {
   uint64_t history_limit = History::kDefaultLimit;
   ProgressListener reading_progress;
   ProgressListener sweep_progress;  ///< counts runs; called from any thread, one at a time
+  /// The policies and limits are the front's, and the goal is its own hit rate. The models must fix
+  /// the size and policy of the other tier.
+  bool sweeps_front = false;
+  /// The swept resolver's own policy, with which its pools are sized apart; empty for the generic.
+  std::string own_policy;
+
+  const TierOutcome& swept_tier(const SizePoint& point) const {
+    return sweeps_front ? point.outcome.tiers.front() : point.outcome.tiers.back();
+  }
+  double hit_rate_of(const SizePoint& point) const {
+    return sweeps_front ? swept_tier(point).count.rate() : point.hit_rate();
+  }
 };
 
 struct Curve {
@@ -33,16 +45,37 @@ struct Curve {
   std::optional<SizePoint> recommended;
 };
 
+/// The same memory, added to either tier.
+struct TierTrial {
+  uint64_t extra_bytes =
+      0;  ///< over all nodes: resident if a tier has a size model, else allocated
+  SizePoint before;
+  SizePoint with_larger_front;
+  SizePoint with_larger_back;
+
+  /// `front` or `back`: the one whose growth gives clients more hits. `neither` if that is less
+  /// than a tenth of a point.
+  std::string_view deserving_tier() const {
+    const double front = with_larger_front.hit_rate();
+    const double back = with_larger_back.hit_rate();
+    if (std::max(front, back) < before.hit_rate() + 0.001) return "neither";
+    return front > back ? "front" : "back";
+  }
+};
+
 struct VariantResult {
   std::string label;
   SizePoint ceiling;  ///< an unlimited cache
   double goal = 0;    ///< the target if it is in reach, else one point under the ceiling
   bool target_is_out_of_reach = false;
   std::vector<Curve> curves;
+  /// With the resolver's own policy: each pool that has a setting of its own as small as may be.
+  std::optional<SizePoint> split;
+  std::optional<TierTrial> tier_trial;
 
   /// The curve whose recommendation takes the least memory, if any has one. Since nobody can run
   /// `belady`, it is chosen only when it is alone.
-  const Curve* best_curve() const;
+  const Curve* best_curve(const SizingOptions& options) const;
 };
 
 struct SizingResult {

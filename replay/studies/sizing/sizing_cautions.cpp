@@ -11,7 +11,8 @@ namespace {
 constexpr double kLeastSampledKeys = 5000;
 constexpr uint64_t kLeastSampledEntries = 50;
 
-Warning out_of_reach(double target, const VariantResult& variant) {
+Warning out_of_reach(const SizingOptions& options, const VariantResult& variant) {
+  const double target = options.target.value_or(0);
   const SizePoint& ceiling = variant.ceiling;
   const Stats& stats = ceiling.outcome.stats;
   const auto percent = [&](MissCause cause) {
@@ -23,7 +24,7 @@ Warning out_of_reach(double target, const VariantResult& variant) {
                       "{:.1f}% come after expiry and {:.1f}% cannot be cached; room helps none of "
                       "these, so try --prefetch, --serve-stale or --min-ttl",
                       100 * target, variant.label.empty() ? "" : " with " + variant.label,
-                      100 * ceiling.hit_rate(), percent(MissCause::kFirstSeen),
+                      100 * options.hit_rate_of(ceiling), percent(MissCause::kFirstSeen),
                       percent(MissCause::kExpired), percent(MissCause::kUncacheable))};
 }
 
@@ -40,13 +41,15 @@ bool filled_late(const Outcome& outcome) {
 
 void warn_if_filling(const SizingOptions& options, const VariantResult& variant,
                      std::vector<Warning>& warnings) {
-  const Curve* best = variant.best_curve();
+  const Curve* best = variant.best_curve(options);
   const std::vector<SizePoint>& points = variant.curves.front().points;
-  if (best != nullptr && best->recommended && filled_late(best->recommended->outcome)) {
+  if (best != nullptr && best->recommended && !options.sweeps_front &&
+      filled_late(best->recommended->outcome)) {
     warnings.push_back({"cache_still_filling",
                         "the recommended cache spent much of the capture filling up, so longer "
                         "traffic will want a larger one; capture for longer"});
-  } else if (!options.limits.empty() && !points.empty() && points.back().outcome.evictions == 0) {
+  } else if (!options.limits.empty() && !points.empty() &&
+             options.swept_tier(points.back()).evictions == 0) {
     warnings.push_back({"cache_still_filling",
                         "the largest cache never filled, so this traffic does not test it and the "
                         "curve is flat too early; capture for longer"});
@@ -60,18 +63,19 @@ void warn_about_sample(const Sampler& sampler, const Model& model, const Variant
     if (!curve.points.empty())
       fewest_entries = std::min(fewest_entries, curve.points.front().outcome.entries);
   }
-  if (sampler.keys_drawn() < kLeastSampledKeys ||
-      sampler.scaled_down(fewest_entries) < kLeastSampledEntries) {
+  fewest_entries = cache::Capacity{.limit = fewest_entries}.times(sampler.share()).limit;
+  if (sampler.keys_drawn() < kLeastSampledKeys || fewest_entries < kLeastSampledEntries) {
     warnings.push_back(
         {"small_sample", fmt::format("the sample has about {:.0f} keys, and its smallest cache {} "
                                      "entries, so hit rates can be off by more than the stated "
                                      "error, and memory too; use a larger --sample, or none",
-                                     sampler.keys_drawn(), sampler.scaled_down(fewest_entries))});
+                                     sampler.keys_drawn(), fewest_entries)});
   }
-  if (model.storage != Storage::kMessages) {
+  if (model.storage != Storage::kMessages || model.recursion) {
     warnings.push_back(
         {"sample_splits_rrsets",
-         "this resolver shares RRsets between questions, and a sample of questions shares fewer, "
+         "this resolver shares RRsets or delegations between questions, and a sample of questions "
+         "shares fewer, "
          "so hit rates come out low and sizes high; leave out --sample for figures to act on"});
   }
 }
@@ -82,10 +86,10 @@ std::vector<Warning> sizing_warnings(const SizingOptions& options, const SizingR
                                      const Recording& recording) {
   std::vector<Warning> warnings;
   const VariantResult& variant = result.variants.front();
-  if (variant.target_is_out_of_reach)
-    warnings.push_back(out_of_reach(options.target.value_or(0), variant));
+  if (variant.target_is_out_of_reach) warnings.push_back(out_of_reach(options, variant));
   warn_if_short(result.traffic, recording.lifetimes(), warnings);
   warn_if_coarse(result.traffic, recording.model(), warnings);
+  warn_if_undisrupted(result.traffic, recording.model(), warnings);
   warn_if_filling(options, variant, warnings);
   if (const auto& sampler = recording.sampler())
     warn_about_sample(*sampler, recording.model(), variant, warnings);

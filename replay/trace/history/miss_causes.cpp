@@ -32,7 +32,7 @@ void MissCauses::take_in(const CacheEvent& event, KeyHistory& known) {
       known.note_not_stored();
     return;
   }
-  if (event.ttl_was_lowered && cause == MissCause::kEvicted) cause = MissCause::kExpired;
+  if (event.expired_early && cause == MissCause::kEvicted) cause = MissCause::kExpired;
   if (event.is_uncacheable && cause != MissCause::kEvicted) cause = MissCause::kUncacheable;
   ++counts_[static_cast<size_t>(cause)];
 }

@@ -21,7 +21,7 @@ struct CacheEvent {
   cache::KeyHash key = 0;
   uint32_t second = 0;  ///< of a miss; for a stored entry, its expiry
   Kind kind = Kind::kMissed;
-  bool ttl_was_lowered = false;  ///< these two describe a miss
+  bool expired_early = false;  ///< these two describe a miss
   bool is_uncacheable = false;
 };
 

@@ -46,6 +46,12 @@ struct alignas(kCacheLine) Lookup {
     micros_in_second = micros % Micros::period::den;
   }
 
+  /// Then its wait is that of timeouts, and says nothing of how long answers take.
+  bool has_failed() const {
+    return event.message.rcode() == wire::rcode::kServFail ||
+           Micros(event.wait_micros) > kClientPatience;
+  }
+
   void preload_response() const {
     const Bytes message = event.message.bytes();
     for (size_t at = 0; at < message.size() + kCacheLine / 2; at += 2 * kCacheLine)
@@ -60,6 +66,7 @@ struct alignas(kCacheLine) Lookup {
   bool ttl_was_lowered : 1 = false;  ///< by the zone, as this very response shows
   bool looks_new : 1 = false;        ///< a hint: one of its RRsets has no history
   bool has_summary : 1 = false;
+  bool was_fetched : 1 = false;  ///< by the real cache, as far as `FetchTimes` can tell
   uint32_t second = 0;
   uint64_t micros_in_second : 20 = 0;
   uint64_t zone_lifetime : 20 = 0;  ///< the least of the TTLs that the zones set

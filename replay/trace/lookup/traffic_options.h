@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "formats/reader.h"
+#include "replay/trace/lookup/sighting.h"
 
 namespace dnscachesim::replay {
 
@@ -49,6 +50,9 @@ struct TrafficOptions {
   /// Sees every message in the time range, of either side, before any is left out. Their `side` is
   /// set. Calls come one at a time, on the reading thread or the caller's.
   std::function<void(std::span<const formats::Event>)> observer;
+  /// Hears of the upstream side on the caller's thread, before the lookups that were answered
+  /// later.
+  std::function<void(std::span<const Sighting>)> on_sightings;
 };
 
 }  // namespace dnscachesim::replay

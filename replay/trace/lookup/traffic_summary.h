@@ -29,6 +29,16 @@ struct TimingCounts {
   bool has_fractions = false;  ///< of a second, in the time of any message
 };
 
+/// Of the resolver's upstream side, where another is replayed.
+struct UpstreamCounts {
+  uint64_t queries = 0;
+  uint64_t responses = 0;
+  uint64_t referrals = 0;  ///< counted only where sightings are wanted
+
+  /// An input may hold only the responses.
+  uint64_t sent() const { return std::max(queries, responses); }
+};
+
 struct TrafficSummary {
   uint64_t files = 0;
   std::vector<std::string> formats;
@@ -45,6 +55,7 @@ struct TrafficSummary {
   uint64_t logged_misses = 0;
   AssumedCounts assumed;
   TimingCounts timing;
+  UpstreamCounts upstream;
   std::vector<Warning> warnings;
   /// With no lookups: one line that names the input and says why. Otherwise empty.
   std::string why_empty;

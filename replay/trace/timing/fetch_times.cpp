@@ -27,17 +27,15 @@ uint32_t domain_of(const Lookup& lookup) {
 
 }  // namespace
 
-uint32_t FetchTimes::take(const Lookup& lookup) {
+void FetchTimes::take(Lookup& lookup) {
   const formats::Event& response = lookup.event;
   counts_.waits += response.wait_micros != 0 ? 1 : 0;
-  if (!was_fetched(response) || is_slow_hit(lookup))
-    return latest_micros_ != 0 ? estimate(lookup) : response.wait_micros;
+  lookup.was_fetched = was_fetched(response) && !is_slow_hit(lookup);
+  const bool has_own = lookup.was_fetched || latest_micros_ == 0;
+  lookup.fetch_micros = has_own ? response.wait_micros : estimate(lookup);
+  if (!lookup.was_fetched) return;
   ++counts_.fetches;
-  // A timeout says nothing of how long answers take.
-  if (response.message.rcode() != wire::rcode::kServFail &&
-      Micros(response.wait_micros) <= kClientPatience)
-    learn(lookup);
-  return response.wait_micros;
+  if (!lookup.has_failed()) learn(lookup);
 }
 
 // It came after the last fetch for its question, sooner than that, and expires with it

@@ -15,8 +15,8 @@ class FetchTimes {
   /// A response that comes sooner came from the cache, unless a log says otherwise.
   static constexpr uint32_t kLeastFetchMicros = 1000;
 
-  /// Takes each lookup in the order of the responses, and gives microseconds.
-  uint32_t take(const Lookup& lookup);
+  /// Takes each lookup in the order of the responses, and gives it its fetch time.
+  void take(Lookup& lookup);
 
   const TimingCounts& counts() const { return counts_; }
 

@@ -11,10 +11,13 @@ const Profile& row(std::string_view resolver) {
   return *choose_profile(resolver).profile;
 }
 
+// These captures' resolvers did not minimise names, but for the later BIND and Knot Resolver.
 ReplayOptions options_for(std::string_view resolver, const std::string& capture) {
   const Profile& profile = row(resolver);
+  Model model = profile.model;
+  if (model.recursion) model.recursion->minimises = capture.ends_with("-small.dnstap");
   return {.traffic = {.inputs = {DNSCACHESIM_SOURCE_DIR "/testdata/" + capture + ".zst"}},
-          .model = profile.model,
+          .model = model,
           .cache = {.policy = cache::policy_named(profile.policy).make}};
 }
 
@@ -61,7 +64,9 @@ TEST_CASE("Unbound's capture foresees other resolvers and sizes within a point")
 }
 
 TEST_CASE("Unbound keeps a message for a chain's last name only") {
-  const Outcome outcome = replay(options_for("unbound@1.17", "unbound-full.pcap")).outcome;
+  ReplayOptions options = options_for("unbound@1.17", "unbound-full.pcap");
+  options.model.recursion.reset();
+  const Outcome outcome = replay(options).outcome;
   CHECK(std::abs(share_of(outcome.entries, 4899) - 1) <= 0.02);
 }
 
@@ -109,8 +114,29 @@ TEST_CASE("a version picks its row, and only the recorded series counts as check
   CHECK_THROWS_AS(choose_profile("djbdns"), std::invalid_argument);
 }
 
+TEST_CASE("later releases share out their size as their source does") {
+  constexpr uint64_t kMib = 1 << 20;
+  const auto bytes = [](const Room& room, uint64_t size) {
+    return room.given({cache::Capacity::Unit::kWeight, size}).limit;
+  };
+  const Model& bind = row("bind@9.21.21").model;
+  CHECK(bytes(bind.main_pool, 80 * kMib) == 60 * kMib);
+  CHECK(bytes(bind.delegation_pool.value(), 80 * kMib) == 10 * kMib);
+  CHECK(bytes(row("bind").model.main_pool, 80 * kMib) == 80 * kMib);
+  const Room& knot = row("knot@6.0.17").model.main_pool;
+  CHECK(bytes(knot, 128 * kMib) == 120 * kMib);
+  CHECK(bytes(knot, 129 * kMib) == 113 * kMib);
+  CHECK(row("knot").configuration({.whole = {.bytes = 127 * kMib + 1}}).back() ==
+        "  size-max: 128M");
+  CHECK(bytes(row("knot@6.0.16").model.main_pool, 128 * kMib) == 128 * kMib);
+}
+
 TEST_CASE("configuration lines round up to what the resolver can be given") {
-  const CacheSize size{.entries = 2001, .bytes = {.setting = 1'000'000, .reported = 2'500'000}};
+  const CacheSize size{.whole = {2001, 1'000'000},
+                       .main = {2001},
+                       .negative = {100},
+                       .rrsets = {.bytes = 1'500'000},
+                       .packets = {2001}};
   const auto lines = [&](std::string_view name) { return row(name).configuration(size); };
   CHECK(lines("unbound") ==
         Lines{"server:", "  msg-cache-size: 977k", "  rrset-cache-size: 1465k"});
@@ -120,9 +146,12 @@ TEST_CASE("configuration lines round up to what the resolver can be given") {
         Lines{"recordcache:", "  max_entries: 2048", "packetcache:", "  max_entries: 2048"});
   CHECK(lines("knot@5.7") == Lines{"cache.size = 1 * MB"});
   CHECK(lines("knot") == Lines{"cache:", "  size-max: 1M"});
-  CHECK(lines("dnsdist") == Lines{R"(getPool(""):setCache(newPacketCache(2020)))"});
-  CHECK(lines("coredns") == Lines{"cache {", "  success 2048", "  denial 2048", "}"});
-  CHECK(row("bind").configuration({.bytes = {.setting = uint64_t{5} << 30}}) ==
+  CHECK(lines("dnsdist@1.9") == Lines{R"(getPool(""):setCache(newPacketCache(2020)))"});
+  CHECK(lines("dnsdist") == Lines{"packet_caches:", R"(  - name: "cache")", "    size: 2020",
+                                  "pools:", R"(  - name: "")", R"(    packet_cache: "cache")"});
+  CHECK(lines("coredns") == Lines{"cache {", "  success 2048", "  denial 1024", "}"});
+  CHECK(row("pdns@4.8").configuration({.negative = {5120}}).front() == "max-cache-entries=40960");
+  CHECK(row("bind").configuration({.whole = {.bytes = uint64_t{5} << 30}}) ==
         Lines{"max-cache-size 5120m;"});
 }
 

@@ -51,11 +51,10 @@ test::Script erratic_traffic() {
 std::string text_of(const Outcome& outcome) {
   const Stats& stats = outcome.stats;
   std::string text = fmt::format(
-      "{} of {}, {} fetches in {} s; {} and {} entries in {} B, {} evictions, "
-      "peak {}, {} failed\n",
+      "{} of {}, {} fetches in {} s; {} entries in {} B, {} evictions, "
+      "{} failed\n",
       stats.all.hits, stats.all.lookups, stats.upstream_fetches, outcome.counted_seconds,
-      outcome.entries, outcome.most_entries, outcome.allocated_bytes, outcome.evictions,
-      outcome.peak_used, stats.failed);
+      outcome.entries, outcome.allocated_bytes, outcome.evictions, stats.failed);
   for (const Moment& moment : outcome.timeline)
     text += fmt::format("at {}: {} hits, {} entries, {} B\n", moment.second, moment.count.hits,
                         moment.entries, moment.allocated_bytes);
@@ -79,7 +78,7 @@ TEST_CASE("an LRU sweep over numbered keys gives the figures that the cache itse
   }
   for (const uint64_t limit : {1, 2, 10, 11, 37, 80, 1000}) {
     CAPTURE(layout, limit);
-    CHECK(text_of(numbered.run("lru", {.limit = limit}).value().outcome) ==
-          text_of(plain.run("lru", {.limit = limit}).value().outcome));
+    CHECK(text_of(numbered.run(model, "lru", {.limit = limit}).value().outcome) ==
+          text_of(plain.run(model, "lru", {.limit = limit}).value().outcome));
   }
 }

@@ -69,10 +69,10 @@ TEST_CASE("percentiles count instances, and each side has its own order") {
 
 TEST_CASE("reinvestment weighs sites by traffic, whatever their captures' lengths") {
   // 3 instances at 100 lookups a second, and 1 at 100 a second that was captured for far longer.
-  Reinvestment fleet =
-      reinvest({10, 10, {400}, {100}}, {10, 1000, 500, 500, 10}, {40, 1000, 700, 300, 10}, 3);
-  fleet += reinvest({20, 20, {600}, {200}}, {20, 100'000, 90'000, 10'000, 1000},
-                    {25, 100'000, 94'000, 6000, 1000}, 1);
+  Reinvestment fleet = reinvest({10, 10, {400}, {100}}, {10, 1000, 500, 500, 900, 10},
+                                {40, 1000, 700, 300, 400, 10}, 3);
+  fleet += reinvest({20, 20, {600}, {200}}, {20, 100'000, 90'000, 10'000, 10'000, 1000},
+                    {25, 100'000, 94'000, 6000, 6000, 1000}, 1);
   CHECK(fleet.entries.before == 50);
   CHECK(fleet.entries.after == 145);
   CHECK(fleet.room == 180);
@@ -80,6 +80,7 @@ TEST_CASE("reinvestment weighs sites by traffic, whatever their captures' length
   CHECK(fleet.hit_rate().before == Approx((3 * 0.5 + 0.9) / 4));
   CHECK(fleet.hit_rate().after == Approx((3 * 0.7 + 0.94) / 4));
   CHECK(fleet.fetches_per_second.saved() == Approx(3 * 20 + 4));
+  CHECK(fleet.queries_per_second.saved() == Approx(3 * 50 + 4));
 }
 
 }  // namespace

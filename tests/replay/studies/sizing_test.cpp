@@ -16,7 +16,7 @@ SizePoint run(const test::Script& script, std::string_view policy, cache::Capaci
   Recording recording({}, cache::layout_named("packed"), 1, History::kDefaultLimit, false);
   recording.add(script.lookups());
   recording.close();
-  return recording.run(policy, capacity).value();
+  return recording.run(recording.model(), policy, capacity).value();
 }
 
 }  // namespace

@@ -8,7 +8,7 @@ from abc import ABC, abstractmethod
 from dataclasses import dataclass
 from typing import ClassVar
 
-from ..sandbox import RESOLVER_V4, Programs, output, wait_for_listener, wait_until
+from ..sandbox import RESOLVER_V4, RESOLVER_V6, Programs, output, wait_for_listener, wait_until
 
 DNSTAP_FILE, DNSTAP_SOCKET = "capture.dnstap", "dnstap.sock"
 
@@ -17,6 +17,7 @@ DNSTAP_FILE, DNSTAP_SOCKET = "capture.dnstap", "dnstap.sock"
 class Counters:
     hits: int | None  # None if no counter of the resolver's means "answered from the cache"
     own_bytes: int | None = None  # the cache's size by the resolver's own accounting
+    stale: int | None = None  # answers from expired entries
 
 
 class Resolver(ABC):
@@ -25,6 +26,7 @@ class Resolver(ABC):
     profile: ClassVar[str]  # its name for --resolver
     version_command: ClassVar[tuple[str, str]]
     dnstap_through_socket: ClassVar[bool] = True
+    addresses: ClassVar[tuple[str, ...]] = RESOLVER_V4, RESOLVER_V6
 
     def __init__(self, programs: Programs, settings: tuple[str, ...], dnstap: bool) -> None:
         """`settings` are lines of the resolver's configuration, as an operator would add them."""
@@ -33,8 +35,8 @@ class Resolver(ABC):
             programs.start("fstrm", "fstrm_capture", "-t", "protobuf:dnstap.Dnstap",
                            "-u", DNSTAP_SOCKET, "-w", DNSTAP_FILE)
             wait_until((self.folder / DNSTAP_SOCKET).exists, "fstrm_capture")
-        self.pid = programs.start("resolver", *self.configure("\n".join(settings), dnstap)).pid
-        wait_for_listener(RESOLVER_V4)
+        self.pid = programs.start(self.profile, *self.configure("\n".join(settings), dnstap)).pid
+        wait_for_listener(self.addresses[0])
         time.sleep(2)  # for the control channel, the dnstap connection and root priming
 
     @classmethod

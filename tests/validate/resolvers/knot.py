@@ -1,7 +1,8 @@
 import re
 import socket
+import tempfile
 
-from ..sandbox import RESOLVER_V4, RESOLVER_V6, ROOT_SERVER, Programs
+from ..sandbox import RESOLVER_V4, RESOLVER_V6, Programs
 from .base import DNSTAP_SOCKET, Counters, Resolver
 
 
@@ -10,8 +11,11 @@ class KnotResolver(Resolver):
     version_command = "kresd", "--version"
 
     def __init__(self, programs: Programs, settings: tuple[str, ...], dnstap: bool) -> None:
+        # In memory, as its manual advises.
+        self._cache = programs.enter_context(tempfile.TemporaryDirectory(dir="/dev/shm"))
         super().__init__(programs, settings, dnstap)
-        programs.start("collector", "kres-cache-gc", "-c", self.folder, "-d", 1000)
+        # With its usual 100 deletions at a time, it runs out of space in a tiny cache, and exits.
+        programs.start("collector", "kres-cache-gc", "-c", self._cache, "-d", 1000, "-l", 10)
 
     def configure(self, settings: str, dnstap: bool) -> list[object]:
         tap = f"""\
@@ -30,11 +34,11 @@ net.listen({{'{RESOLVER_V4}', '{RESOLVER_V6}'}}, 53)
 net.listen('{self.folder}/control', nil, {{kind = 'control'}})
 net.outgoing_v4('{RESOLVER_V4}')
 modules.load('hints > iterate')
-hints.root({{['ns.root.test.'] = '{ROOT_SERVER}'}})
+hints.root_file('{self.folder}/root.hints')
 policy.add(policy.all(policy.PASS)) -- or .test is answered locally
 option('ALLOW_LOCAL', true)
 {settings}
-{tap if dnstap else ""}"""), self.folder]
+{tap if dnstap else ""}"""), self._cache]
 
     def counters(self) -> Counters:
         with socket.socket(socket.AF_UNIX) as control:

@@ -1,6 +1,6 @@
 import re
 
-from ..sandbox import RESOLVER_V4, RESOLVER_V6, output
+from ..sandbox import RESOLVER_V4, ZONE_SERVER, output
 from .base import DNSTAP_SOCKET, Counters, Resolver
 
 
@@ -18,8 +18,7 @@ dnstap:
 """
         return ["unbound", "-d", "-c", self.programs.write("unbound.conf", f"""\
 server:
-  interface: {RESOLVER_V4}
-  interface: {RESOLVER_V6}
+  {" ".join(f"interface: {address}" for address in self.addresses)}
   outgoing-interface: {RESOLVER_V4}
   access-control: fd00::/16 allow
   username: ""
@@ -42,4 +41,11 @@ remote-control:
         text = output("unbound-control", "-c", self.folder / "unbound.conf", "stats_noreset")
         stats = {name: int(value) for name, value in re.findall(r"^(\S+)=(\d+)$", text, re.M)}
         return Counters(stats["total.num.cachehits"] + stats["num.query.subnet_cache"],
-                        stats["mem.cache.message"] + stats["mem.cache.rrset"])
+                        stats["mem.cache.message"] + stats["mem.cache.rrset"],
+                        stats["total.num.expired"])
+
+
+class UnboundBehind(Unbound):
+    """At the address that dnsdist and CoreDNS forward to."""
+
+    addresses = (ZONE_SERVER,)

@@ -1,0 +1,121 @@
+#include "cli/commands/common/tier_data.h"
+
+#include <fmt/format.h>
+
+#include "replay/trace/zones/zone_map.h"
+
+namespace dnscachesim::cli {
+namespace {
+
+Value tier_data(const replay::TierOutcome& tier, std::string name, const replay::Profile* profile,
+                uint32_t nodes) {
+  Value data;
+  data["name"] = std::move(name);
+  data["nodes"] = nodes;
+  data["lookups"] = tier.count.lookups;
+  data["hits"] = tier.count.hits;
+  data["hit_rate"] = tier.count.rate();
+  data["entries"] = tier.entries;
+  data["allocated_bytes"] = tier.allocated_bytes;
+  data["evictions"] = tier.evictions;
+  put_modelled_memory(data, tier.modelled, profile, nodes);
+  if (Value pools = pools_data(tier); !pools.is_null()) data["pools"] = std::move(pools);
+  return data;
+}
+
+}  // namespace
+
+void put_modelled_memory(Value& into, const replay::ModelledBytes& bytes,
+                         const replay::Profile* profile, uint32_t nodes) {
+  if (profile == nullptr || !profile->model.sizes) return;
+  if (bytes.reported != 0) into["modelled_own_bytes"] = bytes.reported / nodes;
+  into["modelled_cache_bytes"] = bytes.resident / nodes;
+  into["modelled_process_bytes"] = profile->idle_bytes + bytes.resident / nodes;
+}
+
+Value pools_data(const replay::TierOutcome& tier) {
+  Value pools;
+  if (tier.pools.size() < 2) return pools;
+  for (const replay::PoolOutcome& pool : tier.pools) {
+    Value& data = pools.append();
+    data["name"] = pool.room.name;
+    if (!pool.capacity.is_unlimited()) {
+      const bool is_in_entries = pool.capacity.unit == cache::Capacity::Unit::kEntries;
+      data[is_in_entries ? "capacity" : "memory_limit"] = pool.capacity.limit;
+    }
+    data["entries"] = pool.entries;
+    data["peak_entries"] = pool.peak_entries;
+    data["evictions"] = pool.evictions;
+    data["modelled_pool_bytes"] = pool.modelled.resident;
+  }
+  return pools;
+}
+
+Table pools_table(std::string title, const Value& pools) {
+  return {std::move(title), pools,
+          fields_in(pools, {{"name", "Pool"},
+                            "capacity",
+                            "memory_limit",
+                            "entries",
+                            "evictions",
+                            "modelled_pool_bytes"})};
+}
+
+Value tiers_data(const replay::Outcome& outcome, const replay::Model& model,
+                 const ModelFlags& flags) {
+  Value tiers;
+  if (!model.front) return tiers;
+  tiers.append(tier_data(outcome.tiers.front(), flags.front().name(), flags.front().profile(),
+                         model.front->nodes));
+  tiers.append(tier_data(outcome.tiers.back(),
+                         flags.resolver() ? flags.resolver()->name() : "generic", flags.profile(),
+                         model.nodes));
+  return tiers;
+}
+
+Table tiers_table(const Value& tiers) {
+  return {"Tiers, the front first", tiers,
+          fields_in(tiers, {{"name", "Tier"},
+                            "nodes",
+                            "lookups",
+                            "hit_rate",
+                            "entries",
+                            "allocated_bytes",
+                            {"modelled_cache_bytes", "Each node (modelled)"}})};
+}
+
+Value upstream_data(const replay::Outcome& outcome, const replay::Model& model,
+                    const replay::TrafficSummary& traffic) {
+  Value data = Value::object();
+  if (model.recursion) {
+    data["zones_from"] = traffic.upstream.referrals > 0 ? "upstream_side" : "clients_side";
+    data["assumed_server_lookups"] = outcome.stats.server_lookups;
+  }
+  if (traffic.upstream.sent() == 0) return data;
+  data["observed_queries"] = traffic.upstream.sent();
+  data["observed_queries_per_second"] =
+      replay::share_of(traffic.upstream.sent(), uint64_t{outcome.counted_seconds} + model.warmup);
+  return data;
+}
+
+void add_upstream_note(Report& report) {
+  const Value& upstream = report.data().at("upstream");
+  if (upstream.at("zones_from").is_null()) return;
+  const Value& assumed = upstream.at("assumed_server_lookups");
+  report.add(Note{fmt::format(
+      "Recursion is modelled. {}{}",
+      upstream.at("zones_from") == Value("upstream_side")
+          ? "Zone cuts, their TTLs and round trips are learned from the input's upstream side."
+          : fmt::format(
+                "No client sees it, so zones are assumed at each registered domain and SOA, "
+                "and their delegations to last {}.",
+                show(replay::ZoneMap::kAssumedDelegationTtl, Unit::kSeconds)),
+      assumed.count() == 0
+          ? ""
+          : fmt::format(" {} of the upstream queries{} are assumed, for name servers' addresses "
+                        "(--server-lookups).",
+                        show(assumed, Unit::kCount),
+                        report.data().at("ceiling").is_null() ? "" : " of an unlimited cache"))});
+}
+
+}  // namespace dnscachesim::cli

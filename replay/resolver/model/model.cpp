@@ -1,0 +1,68 @@
+#include "replay/resolver/model/model.h"
+
+namespace dnscachesim::replay {
+namespace {
+
+Model on_site_of(const Model& back, Model model) {
+  model.fetch_time = back.fetch_time;
+  model.disruptions = back.disruptions;
+  model.assumed_ttl = back.assumed_ttl;
+  model.warmup = back.warmup;
+  model.tracks_freshness = back.tracks_freshness;
+  return model;
+}
+
+// It passes every miss on, and keeps whatever failure comes back.
+Model packet_cache_of(const Model& owner, const PacketCache& packets) {
+  return on_site_of(owner, {.joins_fetches = false,
+                            .key = {.dnssec_ok = true, .whole_packet = true, .ecs = owner.key.ecs},
+                            .ttl = packets.ttl,
+                            .prefetch = owner.prefetch,
+                            .prefetches_negative = owner.prefetches_negative,
+                            .sweep_interval = packets.sweep_interval,
+                            .sweeping = Sweeping::kColdest,
+                            .main_pool = packets.room,
+                            .sizes = packets.sizes,
+                            .size = owner.size,
+                            .policy = "lru",
+                            .retries = {.caches_failure = true},
+                            .nodes = owner.nodes,
+                            .routing = owner.routing,
+                            .restarts = owner.restarts,
+                            .seed = owner.seed});
+}
+
+void add_tier(Model model, bool is_in_front, std::vector<Layer>& layers) {
+  if (const auto packets = std::exchange(model.packet_cache, std::nullopt))
+    layers.push_back({packet_cache_of(model, *packets), is_in_front, true});
+  model.front = nullptr;
+  layers.push_back({std::move(model), is_in_front});
+}
+
+}  // namespace
+
+Model with_sizes_times(Model model, double factor) {
+  const auto scale = [factor](std::optional<cache::Capacity>& size) {
+    if (size) size = size->times(factor);
+  };
+  scale(model.size);
+  scale(model.main_pool.own);
+  scale(model.rrset_pool.own);
+  if (model.negative_pool) scale(model.negative_pool->own);
+  if (model.packet_cache) scale(model.packet_cache->room.own);
+  return model;
+}
+
+std::vector<Layer> layers_of(const Model& model) {
+  std::vector<Layer> layers;
+  if (model.front) {
+    Model front = on_site_of(model, *model.front);
+    front.recursion.reset();
+    front.seed = model.seed + 1;  // so that random routing differs between the tiers
+    add_tier(front, true, layers);
+  }
+  add_tier(model, false, layers);
+  return layers;
+}
+
+}  // namespace dnscachesim::replay

@@ -1,0 +1,1 @@
+"""Real resolvers on their default settings, in a generated world that is like the Internet."""
