@@ -134,8 +134,8 @@ class Resolver:
             types = (qtype, EVERY_TYPE, CNAME) if self.rules.storage == "rrsets" else (qtype,)
             held = [(pool, key) for key in ((name, rtype, rest) for rtype in types)
                     for pool in reversed(self.pools) if self.state(pool.get(key)) != GONE]
-            pool, key = min(held, key=lambda at: self.state(at[0][at[1]]),
-                            default=(OrderedDict(), question))
+            nowhere: tuple[OrderedDict[Key, Entry], Key] = OrderedDict(), question
+            pool, key = min(held, key=lambda at: self.state(at[0][at[1]])) if held else nowhere
             yield (name, qtype, rest), pool, key
             name = pool[key].link.target if pool else ""
 
@@ -210,7 +210,7 @@ class Resolver:
         else:
             self.counts.update(upstream_fetches=1, prefetches=state == DUE)
         self.fetches.append(Fetch(reply.ready, question, asked, links, state, reply.failed,
-                                  self.behind and self.behind.key_of(lookup)))
+                                  self.behind.key_of(lookup) if self.behind else None))
         self.fetches.sort(key=lambda fetch: fetch.ready)
         self.advance_to(self.micros)
         return reply

@@ -20,7 +20,7 @@ class KnotResolver(Resolver):
     def configure(self, settings: str, dnstap: bool) -> list[object]:
         tap = f"""\
 modules = {{ dnstap = {{
-  socket_path = '{DNSTAP_SOCKET}',
+  socket_path = '{self.folder / DNSTAP_SOCKET}',
   client = {{ log_queries = true, log_responses = true }},
 }} }}
 """
