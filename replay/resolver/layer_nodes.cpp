@@ -21,12 +21,16 @@ Behind LayerNodes<Store>::as_behind() {
   if constexpr (Store::kIsForSimpleModels) {
     return {};
   } else {
-    return [this](const Query& in_front, Backing& backing) {
-      Query query = queries_[in_front.place];
-      query.is_refresh = in_front.is_refresh;
-      backing = {&nodes_[query.node]->cache(), query.key};
-      return resolve(query);
-    };
+    return {[this](const Query& in_front, Backing& backing) {
+              Query query = queries_[in_front.place];
+              query.is_refresh = in_front.is_refresh;
+              backing = {&nodes_[query.node]->cache(), query.key};
+              return resolve(query);
+            },
+            [this](const Query& in_front) {
+              const Query& query = queries_[in_front.place];
+              return nodes_[query.node]->explain(query);
+            }};
   }
 }
 

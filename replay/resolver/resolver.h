@@ -15,6 +15,7 @@ class Resolver {
       : cache_({model, site.tally, node, !behind}, spec, !behind),
         tally_(site.tally),
         internet_(internet),
+        explain_behind_(behind.explain),
         is_last_(!behind),
         recurses_(model.recursion.has_value()),
         rechecks_aliases_(recurses_ && model.recursion->minimises &&
@@ -40,6 +41,17 @@ class Resolver {
       refresh(query, cache_.link_to_fetch(query), found);
     }
     return reply;
+  }
+
+  /// For a miss that a layer in front has dealt with. If nothing is lacking here, the entry in
+  /// front had expired.
+  Miss explain(const Query& query) {
+    if (!is_last()) return explain_behind_(query);
+    const uint32_t now = query.asked.second;
+    const AnswerPart* part = cache_.first_lacking(internet_.answer_to(query), now);
+    if (part == nullptr) return {query.key.hash(), now, query.node, true};
+    const bool is_held = cache_.find_message(part->key, now).held.freshness != Freshness::kGone;
+    return miss_for(*part, query, is_held || cache_.rrset_had_expired());
   }
 
   void restart(Instant now) requires(!Store::kIsForSimpleModels) {
@@ -72,7 +84,7 @@ class Resolver {
     if (cache_.can_rebuild(query)) {
       rebuild(query, expired_early, reply);
     } else if (Fetch* open = open_fetch_for(query, link)) {
-      join(query, link, *open, reply);
+      join(query, *open, expired_early, reply);
     } else {
       const Answer answer = internet_.answer_from(link, query);
       const Miss miss = miss_of(query, answer, expired_early);
@@ -107,24 +119,26 @@ class Resolver {
     reply.is_failure = answer.is_failure();
   }
 
-  // In front of another cache, it counts as a hit: the query goes no further.
   [[gnu::noinline]] void rebuild(const Query& query, bool expired_early, Reply& reply) {
     const Answer answer = internet_.answer_to(query);
-    reply.source = is_last() ? Source::kRebuilt : Source::kCache;
-    if (is_last()) report(query, miss_of(query, answer, expired_early));
+    reply.source = Source::kRebuilt;
+    if (tally_.observer != nullptr)
+      report(query, is_last() ? miss_of(query, answer, expired_early) : explain(query));
     if (!answer.is_failure()) store_apart(answer, Freshness::kGone, query.asked);
   }
 
   // It has the cause of the miss that it joins, unless it lacks another link than that one did.
-  [[gnu::noinline]] void join(const Query& query, const cache::Key& link, Fetch& fetch,
-                              Reply& reply) {
+  [[gnu::noinline]] void join(const Query& query, Fetch& fetch, bool expired_early, Reply& reply) {
     reply.source = Source::kJoinedFetch;
     reply.awaited = &fetch;
     if (tally_.observer == nullptr) return;
-    Miss miss = link.hash() == fetch.link || !is_last()
-                    ? fetch.miss
-                    : miss_of(query, internet_.answer_to(query), query.observed.has_lower_ttl);
-    if (!fetch.is_for_client()) miss.second = query.asked.second;
+    Miss miss =
+        is_last() ? miss_of(query, internet_.answer_to(query), expired_early) : explain(query);
+    if (miss.key == fetch.miss.key) {
+      if (fetch.is_for_client()) miss.second = fetch.miss.second;
+      miss.expired_early = miss.expired_early || fetch.miss.expired_early;
+      miss.is_uncacheable = fetch.miss.is_uncacheable;
+    }
     report(query, miss);
   }
 
@@ -149,9 +163,13 @@ class Resolver {
     const AnswerPart* part = recurses() && lacked_step_
                                  ? &answer.first_needed()
                                  : cache_.first_lacking(answer, query.asked.second);
-    const cache::Key& key = part != nullptr ? part->key : cache_.link_to_fetch(query);
-    return {key.hash(), query.asked.second, query.node, expired_early,
-            part != nullptr && part->lifetime == 0 && !part->is_truncated};
+    if (part != nullptr) return miss_for(*part, query, expired_early);
+    return {cache_.link_to_fetch(query).hash(), query.asked.second, query.node, expired_early};
+  }
+
+  static Miss miss_for(const AnswerPart& part, const Query& query, bool expired_early) {
+    return {part.key.hash(), query.asked.second, query.node, expired_early,
+            part.lifetime == 0 && !part.is_truncated};
   }
 
   void report(const Query& query, const Miss& miss) const {
@@ -162,6 +180,7 @@ class Resolver {
   Tally& tally_;
   CapturedInternet& internet_;
   std::unique_ptr<Fetcher> fetcher_;
+  std::function<Miss(const Query&)> explain_behind_;
   const bool is_last_;
   const bool recurses_;
   const bool rechecks_aliases_;

@@ -39,6 +39,8 @@ class SettingsTest(ProgramTest):
             ("dnsdist", ["min_ttl=10"], ["--min-ttl", 10]),
             ("coredns", ["success=1024 3600 30", "denial=1024 1800 30"],
              ["--capacity", 1024, "--min-ttl", 30]),
+            ("coredns", ["serve_stale="], ["--serve-stale", "1h"]),
+            ("coredns", ["serve_stale=5s immediate"], ["--serve-stale", 5]),
         ]:
             with self.subTest(resolver=resolver, settings=settings):
                 figures = [{key: cache[key] for key in ("hits", "upstream_queries", "evictions")}
@@ -67,6 +69,13 @@ class SettingsTest(ProgramTest):
         ]:
             with self.subTest(flags):
                 self.assertIn(cause, self.failure("replay", WORLD, *flags, code=2))
+
+    def test_a_fleet_takes_no_pools_size_from_a_setting(self):
+        for resolver, setting in [("unbound", "rrset-cache-size=1m"), ("coredns", "denial=2048"),
+                                  ("pdns", "max-packetcache-entries=100")]:
+            self.assertIn("the sites file gives", self.failure(
+                "fleet", TESTDATA / "fleet/sites.csv", "--resolver", resolver, *sets(setting),
+                code=2))
 
     def test_vary_takes_the_resolvers_names(self):
         def varied(text):
@@ -118,6 +127,14 @@ class PoolsTest(ProgramTest):
                 real = self.report("replay", WORLD, "--resolver", resolver, *sets(*settings))
                 self.assertGreater(real["cache"]["hit_rate"], advice["hit_rate"] - 0.003)
                 self.assertGreater(real["cache"]["evictions"], 0)
+
+    def test_advice_keeps_what_was_set(self):
+        def lines(setting):
+            report = self.report("size", WORLD, "--resolver", "pdns@4.8", *sets(setting))
+            return report["recommendation"]["configuration"]
+
+        self.assertEqual(lines("max-cache-entries=1024")[0], "max-cache-entries=1024")
+        self.assertEqual(lines("disable-packetcache=yes")[1], "disable-packetcache=yes")
 
     def test_corednss_pools_are_sized_apart(self):
         advice = self.report("size", self.denials(), "--resolver", "coredns")["recommendation"]

@@ -86,6 +86,37 @@ class TiersTest(ProgramTest):
         late = self.replay(steady(3600), "--restart", 195)["disruption"]
         self.assertIsNone(late["recovery_seconds"])
 
+    def test_failures_count_whenever_they_were_asked(self):
+        flags = "replay", WORLD, "--resolver", "unbound"
+        restart = self.report(*flags, "--restart", 15)
+        self.assertGreater(restart["cache"]["failed"], 0)
+        self.assertEqual(restart["disruption"]["extra_failed"], restart["cache"]["failed"])
+        whole, warm = (self.report(*flags, "--outage", "20+10", "--warmup", warmup)["disruption"]
+                       for warmup in (0, 35))
+        self.assertEqual(warm, whole)
+
+    def test_later_hits_do_not_hide_a_slow_recovery(self):
+        # The restart only brings each name's miss forward, from second 40.
+        lookups = [lookup(number / 100, f"n{number % 200}.test", 20) for number in range(10_000)]
+        self.assertEqual(self.replay(lookups, "--restart", 34)["disruption"]["recovery_seconds"], 2)
+
+    def test_a_rebuilt_answer_is_a_miss_in_either_tier(self):
+        flags = "replay", WORLD, "--resolver", "unbound", "--recursion", "off"
+        alone, both = self.report(*flags)["cache"], self.report(*flags, "--front", "unbound")["cache"]
+        self.assertAlmostEqual(both["hit_rate"], alone["hit_rate"], delta=0.005)
+        self.assertEqual(sum(both["miss_causes"].values()), both["misses"])
+
+    def test_unlimited_tiers_lose_nothing_to_eviction(self):
+        for back in "unbound", "bind", "pdns", "knot":
+            for front in [], ["--front", back], ["--front", "generic"]:
+                cache = self.report("replay", WORLD, "--resolver", back, *front)["cache"]
+                self.assertEqual(cache["miss_causes"]["evicted"], 0, (back, front))
+
+    def test_a_fleet_says_what_an_outage_fails(self):
+        text = self.output("fleet", TESTDATA / "fleet/sites.csv", "--outage", "5+10")
+        self.assertRegex(" ".join(text.split()),
+                         r"through the outage\. Of their [\d,]+ lookups, [1-9][\d,]+ failed")
+
     def test_a_restart_in_an_outage_loses_what_would_have_been_served(self):
         flags = "--outage", "100s+30s", "--serve-stale", "1m", "--restart", 110
         self.assertEqual(self.replay(steady(20), *flags)["cache"]["failed"], 4000)
@@ -98,8 +129,9 @@ class TiersTest(ProgramTest):
 
     def test_a_cached_servfail_is_a_hit_and_a_failure(self):
         lookups = [lookup(second, "a.example.com", 60) for second in (0, 8, 40, 70)]
-        cache = self.replay(lookups, "--resolver", "pdns", "--outage", "0s+10s")["cache"]
-        self.assertEqual((cache["hits"], cache["failed"]), (2, 3))
+        report = self.replay(lookups, "--resolver", "pdns", "--outage", "0s+10s")
+        self.assertEqual((report["cache"]["hits"], report["cache"]["failed"]), (2, 3))
+        self.assertEqual(report["disruption"]["cached_failures"], 2)
 
     def test_every_lookup_is_accounted_for_when_fetches_are_ousted(self):
         flags = ("--resolver", "unbound", "--set", "num-queries-per-thread=20", "--outage", "0s+1h")

@@ -44,6 +44,9 @@ uint64_t parse_value(Setting::Form form, std::string_view text) {
 }
 
 std::vector<uint64_t> parse_values(const Setting& setting, std::string_view text) {
+  if (text.ends_with(setting.last_word))
+    text = trimmed(text.substr(0, text.size() - setting.last_word.size()));
+  if (text.empty()) text = setting.when_bare;
   if (setting.most_values == 1 || text.empty()) return {parse_value(setting.form, text)};
   std::vector<uint64_t> values;
   std::istringstream words{std::string(text)};

@@ -75,7 +75,8 @@ class FleetCommand final : public Command {
                                 .from = parse_footprint(from_, Side::kFrom),
                                 .to = parse_footprint(to_, Side::kTo),
                                 .history_limit = model_.history_limit()};
-    if (options.model.size) throw UsageError("--set: the sites file gives each cache's size");
+    if (fixes_a_size(options.model))
+      throw UsageError("--set: the sites file gives each cache's size");
     if (options.from.layout == nullptr) session.protect_inputs({from_});
     if (options.to.layout == nullptr) session.protect_inputs({to_});
     Value& settings = session.report()["settings"];
@@ -183,7 +184,7 @@ class FleetCommand final : public Command {
     }
 
     report["settings"]["sites"] = sites_path_;
-    report["settings"]["fetch_time"] = settings.at("fetch_time");
+    model_.put_settings(report);
     if (!only_sites_.empty()) report["settings"]["only_sites"] = only_sites_;
     record_terms(report["settings"]);
     report.warn_all(file.warnings);
@@ -194,7 +195,6 @@ class FleetCommand final : public Command {
       put_fleet_data(report, sites, terms_);
       present_fleet(report);
     }
-    model_.put_settings(report);
     model_.add_notes(report);
     if (model_.resolver())
       report.add(Note{"Memory is that of the two layouts, and not the resolver's own."});

@@ -109,6 +109,23 @@ bool has_latency(const Value& data) {
   return data.at("latency.mean").number() > 0;
 }
 
+// Of one instance at each site.
+Note failures_note(const Value& data) {
+  if (data.at("settings.outage").is_null() && data.at("settings.restart").is_null()) return {};
+  uint64_t failed = 0;
+  uint64_t lookups = 0;
+  for (const auto& [unused, site] : data.at("sites").members()) {
+    if (site.at("measured.failed").is_null()) continue;
+    failed += site.at("measured.failed").count();
+    lookups += site.at("measured.lookups").count();
+  }
+  return {fmt::format(
+      "Each site was replayed through the {}. Of their {}, {} failed, and are left out of the "
+      "latency.",
+      data.at("settings.outage").is_null() ? "restart" : "outage", counted(lookups, "lookup"),
+      show(failed, Unit::kCount))};
+}
+
 std::string latency_sentences(const Value& data) {
   const Value& setting = data.at("settings.fetch_time");
   if (!has_latency(data)) {
@@ -304,6 +321,7 @@ void present_fleet(Report& report) {
   add_memory_chart(report);
   add_measurements(report);
   report.add(Note{latency_sentences(data)});
+  report.add(failures_note(data));
   add_sites(report);
   add_percentiles(report);
   add_reinvestment(report);

@@ -53,8 +53,9 @@ Value disruption_data(const replay::ReplayResult& result, const replay::Model& m
   const auto excess = [](uint64_t more, uint64_t less) { return more - std::min(more, less); };
   data["extra_failed"] = excess(effect.disrupted.failed, effect.calm.failed);
   data["hits_lost"] = excess(effect.calm.count.hits, effect.disrupted.count.hits);
+  data["cached_failures"] = effect.cached_failures;
   if (const std::optional<uint64_t>& other = result.failed_with_other_stale) {
-    const uint64_t failed = result.outcome.stats.failed;
+    const uint64_t failed = effect.disrupted.failed;
     data["saved_by_serve_stale"] =
         model.stale_window > 0 ? excess(*other, failed) : excess(failed, *other);
   }
@@ -89,6 +90,10 @@ void add_disruption_headline(Report& report) {
       fmt::format("{}. {}. Upstream load peaks at {}, against {} without.", failures_text(data),
                   recovers, show(effect.at("peak_upstream_queries_per_second"), Unit::kPerSecond),
                   show(effect.at("without.peak_upstream_queries_per_second"), Unit::kPerSecond))});
+  if (const Value& cached = effect.at("cached_failures"); cached.count() > 0) {
+    report.add(Headline{fmt::format("The hit rate includes {}, as the resolver's counter does.",
+                                    counted(cached, "cached failure"))});
+  }
 }
 
 void add_disruption_details(Report& report) {

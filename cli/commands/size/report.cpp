@@ -35,6 +35,12 @@ bool sweeps_front(const Value& data) {
   return data.at("settings.sweep") == Value("front");
 }
 
+bool has_outage(const Value& data) {
+  const Value& varied = data.at("settings.vary");
+  return !data.at("settings.outage").is_null() ||
+         (varied.is_text() && varied.text().starts_with("outage="));
+}
+
 bool recurses(const Value& data) {
   return data.at("settings.recursion").is_true();
 }
@@ -54,8 +60,11 @@ std::string ceiling_text(const Value& data) {
       fmt::format("{} with {}", show(ceiling.at(goal_rate(data)), Unit::kShare),
                   entries_text(ceiling.at("entries")));
   if (sweeps_front(data)) return fmt::format("An unlimited front answers {}.", reaches);
-  return fmt::format("An unlimited cache reaches {}, of which at most {} are live at once.",
-                     reaches, show(ceiling.at("peak_live_entries"), Unit::kCount));
+  const Value& peak = ceiling.at("peak_live_entries");
+  return fmt::format(
+      "An unlimited cache reaches {}{} {} are live at once.", reaches,
+      peak.count() > ceiling.at("entries").count() ? " at the end; up to" : ", of which at most",
+      show(peak, Unit::kCount));
 }
 
 std::string recommendation_text(const Value& data) {
@@ -145,7 +154,7 @@ void add_curves(Report& report, const Value& points, Charted first) {
       memory,
       "duplicated_entries",
       "load_skew"};
-  if (!data.at("settings.outage").is_null()) fields.emplace_back("failed");
+  if (has_outage(data)) fields.emplace_back("failed");
   if (!has_one_curve) fields.insert(fields.begin(), {"policy", "variant"});
   Table table("", points, shown(data, points, fields));
   auto row = table.rows.begin();
@@ -185,8 +194,10 @@ void add_configuration(Report& report, const replay::Profile& profile) {
     return;
   }
   if (!advice.at("modelled_process_bytes").is_null()) {
-    report.add(Note{fmt::format("Expect the process to hold about {} (modelled).",
-                                show(advice.at("modelled_process_bytes"), Unit::kBytes))});
+    report.add(
+        Note{fmt::format("Expect the process to hold about {} (modelled), and more where the lines "
+                         "round a size up.",
+                         show(advice.at("modelled_process_bytes"), Unit::kBytes))});
   }
   report.add(pools_table("Its pools", advice.at("pools")));
   Listing listing{"Configuration", {}};

@@ -42,7 +42,7 @@ Reply Fetcher::start(const Request& request) {
 Reply Fetcher::ask_behind(Fetch& fetch) {
   Query query = fetch.query;
   query.is_refresh = query.is_refresh || !fetch.is_for_client();
-  Reply reply = behind_(query, fetch.backing);
+  Reply reply = behind_.resolve(query, fetch.backing);
   ++reply.depth;
   if (reply.awaited == nullptr) {
     if (!reply.is_missing)

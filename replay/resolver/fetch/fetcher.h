@@ -9,8 +9,15 @@
 
 namespace dnscachesim::replay {
 
-/// Has the next layer resolve the lookup in this query's place, and says where that is cached.
-using Behind = std::function<Reply(const Query& query, Backing& backing)>;
+/// The next layer. It takes the lookup that stands in a query's place.
+struct Behind {
+  /// Also says where the answer is cached.
+  std::function<Reply(const Query& query, Backing& backing)> resolve;
+  /// What the last layer lacks, of a miss that does not reach it.
+  std::function<Miss(const Query& query)> explain;
+
+  explicit operator bool() const { return resolve != nullptr; }
+};
 
 class Fetcher {
  public:

@@ -39,17 +39,27 @@ void add_tier(Model model, bool is_in_front, std::vector<Layer>& layers) {
   layers.push_back({std::move(model), is_in_front});
 }
 
+std::vector<cache::Capacity*> fixed_sizes(Model& model) {
+  std::vector<cache::Capacity*> sizes;
+  const auto add = [&](std::optional<cache::Capacity>& size) {
+    if (size) sizes.push_back(&*size);
+  };
+  add(model.size);
+  add(model.main_pool.own);
+  add(model.rrset_pool.own);
+  if (model.negative_pool) add(model.negative_pool->own);
+  if (model.packet_cache) add(model.packet_cache->room.own);
+  return sizes;
+}
+
 }  // namespace
 
+bool fixes_a_size(Model model) {
+  return !fixed_sizes(model).empty();
+}
+
 Model with_sizes_times(Model model, double factor) {
-  const auto scale = [factor](std::optional<cache::Capacity>& size) {
-    if (size) size = size->times(factor);
-  };
-  scale(model.size);
-  scale(model.main_pool.own);
-  scale(model.rrset_pool.own);
-  if (model.negative_pool) scale(model.negative_pool->own);
-  if (model.packet_cache) scale(model.packet_cache->room.own);
+  for (cache::Capacity* size : fixed_sizes(model)) *size = size->times(factor);
   return model;
 }
 

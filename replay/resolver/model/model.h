@@ -129,7 +129,8 @@ struct Model {
   }
 };
 
-/// With the sizes that it fixes for its own pools scaled; not those of its front.
+/// These two are about the sizes that it fixes for its own pools, not those of its front.
+bool fixes_a_size(Model model);
 Model with_sizes_times(Model model, double factor);
 
 /// One cache on a query's way. Its model has no front and no packet cache.

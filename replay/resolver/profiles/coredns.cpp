@@ -49,7 +49,10 @@ std::vector<Setting> settings() {
       {"serve_stale",
        {},
        Form::kSeconds,
-       [](Model& model, Values to) { model.stale_window = to[0]; }},
+       [](Model& model, Values to) { model.stale_window = to[0]; },
+       1,
+       "1h",
+       "immediate"},
   };
 }
 

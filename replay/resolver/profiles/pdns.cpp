@@ -31,17 +31,19 @@ uint64_t in_shards(uint64_t entries) {
 
 // The negative cache has no setting of its own.
 uint64_t record_entries(const CacheSize& size) {
-  return in_shards(std::max({size.whole.entries, size.main.entries, 8 * size.negative.entries}));
+  return in_shards(std::max(size.main.entries, 8 * size.negative.entries));
 }
 
 Lines lines(const CacheSize& size) {
   return {fmt::format("max-cache-entries={}", record_entries(size)),
-          fmt::format("max-packetcache-entries={}", in_shards(size.packets.entries))};
+          size.packets ? fmt::format("max-packetcache-entries={}", in_shards(size.packets->entries))
+                       : "disable-packetcache=yes"};
 }
 
 Lines yaml_lines(const CacheSize& size) {
-  return {"recordcache:", fmt::format("  max_entries: {}", record_entries(size)),
-          "packetcache:", fmt::format("  max_entries: {}", in_shards(size.packets.entries))};
+  return {"recordcache:", fmt::format("  max_entries: {}", record_entries(size)), "packetcache:",
+          size.packets ? fmt::format("  max_entries: {}", in_shards(size.packets->entries))
+                       : "  disable: true"};
 }
 
 void set_records(Model& model, Values to) {

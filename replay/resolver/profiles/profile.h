@@ -22,7 +22,7 @@ struct CacheSize {
   Need main;
   Need negative;
   Need rrsets;
-  Need packets;
+  std::optional<Need> packets;
 
   /// A pool's limit where it had one in that unit, and otherwise the most that it held.
   static CacheSize of(const TierOutcome& tier, cache::Capacity size);

@@ -22,7 +22,10 @@ struct Setting {
   Form form = Form::kCount;
   /// Settings are applied in the order of their profile's list.
   void (*apply)(Model& model, Values values) = nullptr;
-  size_t most_values = 1;  ///< those after the first are seconds
+  size_t most_values = 1;      ///< those after the first are seconds
+  std::string_view when_bare;  ///< the value, if none is given
+  std::string_view
+      last_word;  ///< one that may follow the values, and names what is modelled anyway
 };
 
 }  // namespace dnscachesim::replay

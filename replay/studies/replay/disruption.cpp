@@ -15,6 +15,32 @@ Seconds between(Seconds all, uint64_t from, uint64_t until) {
           std::ranges::lower_bound(all, std::max(from, until), {}, &Second::second)};
 }
 
+uint32_t peak_upstream_in(Seconds seconds) {
+  uint32_t peak = 0;
+  for (const Second& second : seconds) peak = std::max(peak, second.upstream_queries);
+  return peak;
+}
+
+// Hits that come later in a stretch do not make up for those that were lost before.
+std::optional<uint32_t> recovered_at(Seconds disrupted, Seconds calm) {
+  for (auto first = disrupted.begin(); first != disrupted.end(); ++first) {
+    uint64_t lookups = 0;
+    int64_t behind = 0;
+    int64_t most_behind = 0;
+    for (auto at = first; lookups < DisruptionEffect::kLookupsToJudge; ++at) {
+      if (at == disrupted.end()) return std::nullopt;
+      lookups += at->lookups;
+      const uint64_t calm_hits = sum_of(between(calm, at->second, at->second + 1ULL)).count.hits;
+      behind += static_cast<int64_t>(calm_hits) - at->answered_from_cache;
+      most_behind = std::max(most_behind, behind);
+    }
+    if (100 * static_cast<uint64_t>(most_behind) <= lookups) return first->second;
+  }
+  return std::nullopt;
+}
+
+}  // namespace
+
 Counts sum_of(Seconds seconds) {
   Counts sum;
   for (const Second& second : seconds) {
@@ -24,30 +50,6 @@ Counts sum_of(Seconds seconds) {
   }
   return sum;
 }
-
-uint32_t peak_upstream_in(Seconds seconds) {
-  uint32_t peak = 0;
-  for (const Second& second : seconds) peak = std::max(peak, second.upstream_queries);
-  return peak;
-}
-
-// The first second of the first stretch that is within a point.
-std::optional<uint32_t> recovered_at(Seconds disrupted, Seconds calm) {
-  auto end = disrupted.begin();
-  uint64_t lookups = 0;
-  for (auto first = disrupted.begin(); first != disrupted.end(); lookups -= (first++)->lookups) {
-    while (end != disrupted.end() && lookups < DisruptionEffect::kLookupsToJudge)
-      lookups += (end++)->lookups;
-    if (lookups < DisruptionEffect::kLookupsToJudge) break;
-    const uint64_t hits = sum_of({first, end}).count.hits;
-    const uint64_t calm_hits =
-        sum_of(between(calm, first->second, std::prev(end)->second + 1ULL)).count.hits;
-    if (100 * hits + lookups >= 100 * calm_hits) return first->second;
-  }
-  return std::nullopt;
-}
-
-}  // namespace
 
 DisruptionEffect effect_of(const Disruptions& disruptions, const Outcome& disrupted,
                            const Outcome& calm) {
@@ -65,8 +67,11 @@ DisruptionEffect effect_of(const Disruptions& disruptions, const Outcome& disrup
   const uint64_t end = second_of(until + std::chrono::seconds(1) - Micros(1));
   const Seconds ours = between(disrupted.seconds, start, input_end);
   const Seconds theirs = between(calm.seconds, start, input_end);
-  DisruptionEffect effect{sum_of(ours), sum_of(theirs), peak_upstream_in(ours),
-                          peak_upstream_in(theirs)};
+  DisruptionEffect effect{.disrupted = sum_of(disrupted.seconds),
+                          .calm = sum_of(calm.seconds),
+                          .peak_upstream_queries = peak_upstream_in(ours),
+                          .calm_peak_upstream_queries = peak_upstream_in(theirs)};
+  effect.cached_failures = disrupted.timeline.back().count.hits - effect.disrupted.count.hits;
   const std::optional<uint32_t> recovered = recovered_at(between(ours, end, input_end), theirs);
   if (recovered) effect.recovery_seconds = *recovered - end;
 

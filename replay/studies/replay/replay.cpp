@@ -62,7 +62,7 @@ class Replay {
     if (calm_ != nullptr)
       result.disruption = effect_of(options_.model.disruptions, result.outcome, calm_->finish());
     if (other_stale_ != nullptr)
-      result.failed_with_other_stale = other_stale_->finish().stats.failed;
+      result.failed_with_other_stale = sum_of(other_stale_->finish().seconds).failed;
     if (options_.verify) result.verified_responses = verifier_.responses();
     if (!other_ttls_.empty() && result.traffic.assumed.ttls > 0) {
       result.by_assumed_ttl = {{shorter_ttl(), other_ttls_.front()->finish().stats.all.rate()},

@@ -59,7 +59,7 @@ struct TierTrial {
     const double front = with_larger_front.hit_rate();
     const double back = with_larger_back.hit_rate();
     if (std::max(front, back) < before.hit_rate() + 0.001) return "neither";
-    return front > back ? "front" : "back";
+    return front >= back ? "front" : "back";  // a hit in front also spares the back
   }
 };
 

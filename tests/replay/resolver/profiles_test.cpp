@@ -136,7 +136,7 @@ TEST_CASE("configuration lines round up to what the resolver can be given") {
                        .main = {2001},
                        .negative = {100},
                        .rrsets = {.bytes = 1'500'000},
-                       .packets = {2001}};
+                       .packets = CacheSize::Need{2001}};
   const auto lines = [&](std::string_view name) { return row(name).configuration(size); };
   CHECK(lines("unbound") ==
         Lines{"server:", "  msg-cache-size: 977k", "  rrset-cache-size: 1465k"});
