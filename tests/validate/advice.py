@@ -1,7 +1,7 @@
 """Pastes what `size` advises into the real resolver, and checks what that promised."""
 
 from .capture import PCAP_FILE
-from .memory import LIMIT_PER_CENT
+from .memory import limit_for
 from .recording import Recording
 from .resolvers import RESOLVERS
 from .scenarios import WIDE, roomy
@@ -41,5 +41,5 @@ def compare(store: Store, simulator: Simulator) -> list[Table]:
                   None)
         real, predicted = measured["resident"] / 2**20, advice["modelled_process_bytes"] / 2**20
         memory.add([profile, f"{real:.1f}", f"{predicted:.1f}"], 100 * (predicted / real - 1),
-                   LIMIT_PER_CENT)
+                   limit_for(recording.resolver))
     return [rates, memory]

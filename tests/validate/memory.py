@@ -8,9 +8,13 @@ from .simulator import Simulator, profile_name
 from .store import Store
 from .table import ERROR_COLUMNS, Table
 
-LIMIT_PER_CENT = 10
 FILLINGS = [Filling(resolver, mix, 50_000) for mix in HELD_OUT for resolver in RESOLVERS]
 FIGURES = {"resident": "modelled_cache_bytes", "own": "modelled_own_bytes"}
+
+
+def limit_for(resolver: str) -> float:
+    """In per cent. CoreDNS's figure swings by a tenth with when Go's collector last ran."""
+    return 20 if resolver == "coredns" else 10
 
 
 def compare(store: Store, simulator: Simulator) -> Table:
@@ -29,5 +33,5 @@ def compare(store: Store, simulator: Simulator) -> Table:
                 real, predicted = (total / filling.questions
                                    for total in (measured[figure], memory[key]))
                 table.add([filling.mix.name, profile, figure, f"{real:.0f}", f"{predicted:.0f}"],
-                          100 * (predicted / real - 1), LIMIT_PER_CENT)
+                          100 * (predicted / real - 1), limit_for(filling.resolver))
     return table

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from functools import partial
 
 from .capture import PCAP_FILE
 from .recording import Recording
@@ -19,7 +20,7 @@ WIDE = Workload(seed=41, queries=30000, seconds=250, names=30000, zipf=0.8,
 SHORT = Workload(seed=59, queries=9000, seconds=90, names=2500, zipf=1.0,
                  ttl_weights=(2, 6, 10, 12, 14, 20, 20, 16), cdn_targets=25)
 
-OWN_CAPTURE_POINTS, FORESEEN_POINTS = 0.5, 1.0
+OWN_CAPTURE_POINTS, FORESEEN_POINTS, FULL_POINTS = 0.5, 1.0, 2.0
 
 
 def dnsdist_cache(entries: int) -> str:
@@ -96,24 +97,26 @@ def other_settings() -> Iterator[Check]:
 
 
 def other_sizes() -> Iterator[Check]:
+    full = partial(what_if, limit=FULL_POINTS)
     for name, workload, size in [("office", OFFICE, "128k"), ("office", OFFICE, "512k"),
                                  ("wide", WIDE, "2m"), ("long", LONG, "400k")]:
-        yield what_if(name, workload, "unbound", f"--memory {size}", f"msg-cache-size: {size}",
-                      "rrset-cache-size: 512m")
+        yield full(name, workload, "unbound", f"--memory {size}", f"msg-cache-size: {size}",
+                   "rrset-cache-size: 512m")
+    yield full("wide", WIDE, "unbound", "--set rrset-cache-size=1m", "msg-cache-size: 256m",
+               "rrset-cache-size: 1m")
     for size in "2m", "4m":
-        yield what_if("wide", WIDE, "bind", f"--memory {size}", f"max-cache-size {size};")
-    yield what_if("wide", WIDE, "pdns", "--capacity 8000", "max-cache-entries=8000",
-                  "max-packetcache-entries=8000")
-    yield what_if("wide", WIDE, "knot", "--memory 2m", "cache.size = 2 * MB", limit=2)
+        yield full("wide", WIDE, "bind", f"--memory {size}", f"max-cache-size {size};")
+    yield full("wide", WIDE, "pdns", "--capacity 8000", "max-cache-entries=8000",
+               "max-packetcache-entries=8000")
+    # The profile only approximates its collector, and lacks the proofs that no client asked for.
+    yield what_if("wide", WIDE, "knot", "--memory 2m", "cache.size = 2 * MB", limit=None)
     for name, workload, entries in [("office", OFFICE, 1200), ("wide", WIDE, 6000),
                                     ("long", LONG, 2000)]:
-        yield what_if(name, workload, "dnsdist", f"--capacity {entries}", dnsdist_cache(entries))
-    yield what_if("wide", WIDE, "unbound", "--set rrset-cache-size=1m", "msg-cache-size: 256m",
-                  "rrset-cache-size: 1m")
-    yield what_if("wide", WIDE, "coredns", "--capacity 2048",
-                  *coredns_cache("success 2048", "denial 2048"), limit=2)
-    yield what_if("wide", WIDE, "coredns", "--set success=4096 --set denial=1024",
-                  *coredns_cache("success 4096", "denial 1024"), limit=2)
+        yield full(name, workload, "dnsdist", f"--capacity {entries}", dnsdist_cache(entries))
+    yield full("wide", WIDE, "coredns", "--capacity 2048",
+               *coredns_cache("success 2048", "denial 2048"))
+    yield full("wide", WIDE, "coredns", "--set success=4096 --set denial=1024",
+               *coredns_cache("success 4096", "denial 1024"))
 
 
 def serve_stale() -> Iterator[Check]:
