@@ -102,7 +102,8 @@ class TiersTest(ProgramTest):
 
     def test_a_rebuilt_answer_is_a_miss_in_either_tier(self):
         flags = "replay", WORLD, "--resolver", "unbound", "--recursion", "off"
-        alone, both = self.report(*flags)["cache"], self.report(*flags, "--front", "unbound")["cache"]
+        alone = self.report(*flags)["cache"]
+        both = self.report(*flags, "--front", "unbound")["cache"]
         self.assertAlmostEqual(both["hit_rate"], alone["hit_rate"], delta=0.005)
         self.assertEqual(sum(both["miss_causes"].values()), both["misses"])
 
