@@ -1,6 +1,7 @@
 find_package(CLI11 REQUIRED)
 find_package(fmt REQUIRED)
 find_package(nlohmann_json 3.10 REQUIRED)
+pkg_check_modules(utf8proc REQUIRED IMPORTED_TARGET libutf8proc)
 
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
 list(REMOVE_ITEM sources ${CMAKE_CURRENT_SOURCE_DIR}/main.cpp)
@@ -8,7 +9,7 @@ dnscachesim_layer(cli ${sources})
 target_link_libraries(
   dnscachesim_cli
   PUBLIC dnscachesim_studies fmt::fmt
-  PRIVATE CLI11::CLI11 nlohmann_json::nlohmann_json)
+  PRIVATE CLI11::CLI11 nlohmann_json::nlohmann_json PkgConfig::utf8proc)
 target_compile_definitions(dnscachesim_cli PRIVATE DNSCACHESIM_VERSION="${PROJECT_VERSION}")
 # Options and reports are handled once a run, so this layer is compiled for a quick build.
 target_compile_options(dnscachesim_cli PRIVATE $<$<CONFIG:Release>:-O1>)

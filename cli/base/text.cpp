@@ -1,46 +1,29 @@
 #include "cli/base/text.h"
 
 #include <fmt/format.h>
+#include <utf8proc.h>
 
 #include <algorithm>
-#include <bit>
 #include <cstdint>
 
 namespace dnscachesim::cli {
 namespace {
 
 struct Character {
-  char32_t code = 0;  ///< 0 for a byte that is not valid UTF-8
+  utf8proc_int32_t code = 0;  ///< 0 for a byte that is not valid UTF-8
   size_t size = 1;
 };
 
-/// RFC 3629 §3: overlong forms and surrogates are invalid.
 Character first_character(std::string_view text) {
-  const auto lead = static_cast<uint8_t>(text[0]);
-  const size_t size = std::countl_one(lead);
-  if (size == 0) return {lead, 1};
-  if (size == 1 || size > 4 || size > text.size()) return {};
-  char32_t code = lead & (0x7FU >> size);
-  for (const char byte : text.substr(1, size - 1)) {
-    if ((byte & 0xC0) != 0x80) return {};
-    code = code << 6 | (byte & 0x3F);
-  }
-  constexpr char32_t kLeast[] = {0, 0, 0x80, 0x800, 0x10000};
-  if (code < kLeast[size] || code > 0x10FFFF || (code >= 0xD800 && code < 0xE000)) return {};
-  return {code, size};
+  utf8proc_int32_t code = 0;
+  const utf8proc_ssize_t size = utf8proc_iterate(
+      reinterpret_cast<const utf8proc_uint8_t*>(text.data()), std::ssize(text), &code);
+  return size > 0 ? Character{code, static_cast<size_t>(size)} : Character{};
 }
 
-bool steers_the_display(char32_t code) {
+bool steers_the_display(utf8proc_int32_t code) {
   return code < 0x20 || (code >= 0x7F && code < 0xA0) || code == 0x200E || code == 0x200F ||
          (code >= 0x2028 && code <= 0x202E) || (code >= 0x2066 && code <= 0x2069);
-}
-
-/// Combining accents take no column; Hangul, CJK, full-width forms and emoji take two.
-size_t columns(char32_t code) {
-  if (code >= 0x300 && code < 0x370) return 0;
-  const bool wide = (code >= 0x2E80 && code < 0xD7A4) || (code >= 0xFF01 && code <= 0xFF60) ||
-                    (code >= 0x1F300 && code < 0x40000);
-  return wide ? 2 : 1;
 }
 
 std::string padding(std::string_view text, size_t width) {
@@ -101,6 +84,11 @@ std::string repeated(std::string_view text, size_t times) {
   return result;
 }
 
+std::string as_utf8(char32_t code) {
+  utf8proc_uint8_t bytes[4];
+  return {bytes, bytes + utf8proc_encode_char(static_cast<utf8proc_int32_t>(code), bytes)};
+}
+
 std::string printable(std::string_view text) {
   std::string result;
   while (!text.empty()) {
@@ -121,10 +109,21 @@ size_t display_width(std::string_view text) {
   size_t width = 0;
   while (!text.empty()) {
     const auto [code, size] = first_character(text);
-    width += columns(code);
+    width += utf8proc_charwidth(code);
     text.remove_prefix(size);
   }
   return width;
+}
+
+std::string shortened(std::string_view text, size_t width) {
+  if (display_width(text) <= width) return std::string(text);
+  size_t end = 0;
+  for (size_t used = 0;;) {
+    const auto [code, size] = first_character(text.substr(end));
+    used += utf8proc_charwidth(code);
+    if (used >= width) return std::string(text.substr(0, end)) + "…";
+    end += size;
+  }
 }
 
 std::string padded_right(std::string_view text, size_t width) {

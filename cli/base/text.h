@@ -18,11 +18,14 @@ std::string joined(const std::vector<std::string>& parts, std::string_view separ
 std::string joined_briefly(std::vector<std::string> parts, std::string_view separator);
 std::string repeated(std::string_view text, size_t times);
 
+std::string as_utf8(char32_t code);
 /// `text` with control codes, direction overrides and invalid UTF-8 spelt out as `\xNN`.
 std::string printable(std::string_view text);
 
-/// Columns that valid UTF-8 takes on a terminal.
+/// Columns that printable text takes on a terminal: two for a wide character, none for an accent.
 size_t display_width(std::string_view text);
+/// `text`, cut and ended with an ellipsis if it takes more than `width` columns.
+std::string shortened(std::string_view text, size_t width);
 std::string padded_right(std::string_view text, size_t width);
 std::string padded_left(std::string_view text, size_t width);
 /// Lines of at most `width` columns, broken at spaces. A longer word gets a line to itself.

@@ -15,7 +15,8 @@ constexpr size_t kSeriesClasses = 10;
 constexpr int kPlotHeight = 250;
 constexpr int kBarPitch = 40;
 constexpr int kAxisHeight = 44;
-constexpr size_t kMostDots = 40;  // a longer series is a bare line
+constexpr size_t kMostDots = 40;        // a longer series is a bare line
+constexpr size_t kWidestBarLabel = 36;  // in columns; it leaves room for the total on a phone
 
 // The first seven colours are Okabe and Ito's, which colour-blind readers can tell apart. Lines
 // differ in their dashes too.
@@ -148,15 +149,6 @@ std::string bar_part(const BarChart::Part& part, size_t colour, double from, dou
       colour % kSeriesClasses, value, percent(from), top, percent(to - from));
 }
 
-/// Long labels are cut so that they leave room for the total on a phone.
-std::string shortened(const std::string& label) {
-  constexpr size_t kLongest = 36;
-  if (label.size() <= kLongest) return label;
-  size_t end = kLongest - 1;
-  while (end > 0 && (label[end] & 0xC0) == 0x80) --end;
-  return label.substr(0, end) + "…";
-}
-
 }  // namespace
 
 std::string markup_text(std::string_view text) {
@@ -219,7 +211,8 @@ Drawing draw_in_svg(const BarChart& chart) {
     svg +=
         fmt::format(R"(<text class="strong" y="{0}" dy="-5">{1}</text>)"
                     R"(<text class="aside" x="100%" y="{0}" dy="-5" text-anchor="end">{2}</text>)",
-                    top, markup_text(shortened(bar.label)), show(bar_total(bar), unit));
+                    top, markup_text(shortened(printable(bar.label), kWidestBarLabel)),
+                    show(bar_total(bar), unit));
     double sum = 0;
     for (const BarChart::Part& part : bar.parts) {
       if (part.amount <= 0) continue;

@@ -22,6 +22,7 @@ constexpr std::string_view kMarkers[] = {"o", "x", "+", "*", "#", "%", "=", "@",
 constexpr std::string_view kFills[] = {"█", "▒", "▓", "░", "▚", "▄", "▀"};
 constexpr std::string_view kMark = "◆";
 constexpr std::string_view kLevel = "╌";
+constexpr char32_t kBlankBraille = 0x2800;  // the low eight bits are its dots
 
 template <size_t kSize>
 std::string glyph(const std::string_view (&glyphs)[kSize], size_t index, const Terminal& terminal) {
@@ -69,7 +70,7 @@ class Canvas {
     std::string text(const Terminal& terminal) const {
       if (!glyph.empty()) return glyph;
       if (dots == 0) return on_level ? terminal.styled(kLevel, Style::kDim) : " ";
-      const std::string braille = {'\xE2', char(0xA0 | dots >> 6), char(0x80 | (dots & 0x3F))};
+      const std::string braille = as_utf8(kBlankBraille + dots);
       return terminal.styled(braille, kColours[series % std::size(kColours)]);
     }
 

@@ -130,6 +130,37 @@ TEST_CASE("control codes and invalid UTF-8 reach no output") {
   CHECK(printable("é\n\xc0\xaf") == R"(é\x0a\xc0\xaf)");
 }
 
+TEST_CASE("wide and combining characters keep a table's columns in line") {
+  // Each takes four columns.
+  const std::string names[] = {"oslo",
+                               "東京",
+                               "서울",
+                               "ＡＢ",
+                               "🚀⚡",
+                               "cafe\u0301",
+                               "\u304b\u3099\u304d\u3099",
+                               "a\u20d7b\u200dcd",
+                               "\u0e20\u0e39\u0e40\u0e01\u0e47\u0e15"};
+  Table table("", {}, {"site", "hits"});
+  std::string expected = "  Site    Hits\n  lisbon     1\n";
+  table.rows.push_back({{"lisbon", 1}});
+  for (const std::string& name : names) {
+    table.rows.push_back({{name, 25}});
+    expected += "  " + name + "      25\n";
+  }
+  Report report("fleet");
+  report.add(table);
+  CHECK(render_table(report, {}) == expected);
+  for (const std::string& name : names)
+    CHECK_THAT(render_markdown(report), ContainsSubstring("| " + name + "   |   25 |"));
+}
+
+TEST_CASE("a label is cut by columns, and an accent stays with its letter") {
+  CHECK(shortened("東京都", 6) == "東京都");
+  CHECK(shortened("東京都", 4) == "東…");
+  CHECK(shortened("cafe\u0301 noir", 5) == "cafe\u0301…");
+}
+
 TEST_CASE("markup in a name stays text") {
   const Report report = report_naming(R"(<img src="x">&|[a](b)*)");
   CHECK_THAT(render_html(report), !ContainsSubstring("<img") && !ContainsSubstring("\"x\"") &&
