@@ -8,8 +8,8 @@ list(REMOVE_ITEM sources ${CMAKE_CURRENT_SOURCE_DIR}/main.cpp)
 dnscachesim_layer(cli ${sources})
 target_link_libraries(
   dnscachesim_cli
-  PUBLIC dnscachesim_studies fmt::fmt
-  PRIVATE CLI11::CLI11 nlohmann_json::nlohmann_json PkgConfig::utf8proc)
+  PUBLIC dnscachesim_studies CLI11::CLI11 fmt::fmt
+  PRIVATE nlohmann_json::nlohmann_json PkgConfig::utf8proc)
 target_compile_definitions(dnscachesim_cli PRIVATE DNSCACHESIM_VERSION="${PROJECT_VERSION}")
 # Options and reports are handled once a run, so this layer is compiled for a quick build.
 target_compile_options(dnscachesim_cli PRIVATE $<$<CONFIG:Release>:-O1>)

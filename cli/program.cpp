@@ -8,7 +8,6 @@
 
 #include "cli/commands/commands.h"
 #include "cli/help/help.h"
-#include "cli/options/arguments.h"
 #include "cli/options/suggest.h"
 #include "cli/system/interrupt.h"
 
@@ -50,7 +49,7 @@ ExitCode run_command(Command& command, Arguments arguments) {
   command.declare(options);
   Session session(name, command.formats(), options);
   try {
-    apply_arguments(arguments, options);
+    options.parse(arguments);
     session.start();
     command.run(session);
   } catch (const UsageError& error) {

@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include <CLI/CLI.hpp>
 #include <algorithm>
 
 #include "cli/base/text.h"
@@ -13,13 +14,18 @@ Usage::Usage(Command& command) : description(command.describe()) {
   Options declared;
   command.declare(declared);
   const Session session(description.name, command.formats(), declared);
-  options.assign(declared.all().begin(), declared.all().end());
+  for (const CLI::Option* option : declared.all()) {
+    const std::vector<std::string>& letters = option->get_snames();
+    options.push_back({.name = option->get_name(),
+                       .short_name = letters.empty() ? "" : "-" + letters.front(),
+                       .help = option->get_description(),
+                       .group = option->get_positional() ? "Arguments" : option->get_group(),
+                       .value = declared.form_of(*option),
+                       .repeatable = is_repeatable(*option),
+                       .is_required = option->get_required()});
+  }
   options.push_back(
       {.name = "--help", .short_name = "-h", .help = "Print this help", .group = "Output"});
-  for (Option& option : options) {
-    option.apply = nullptr;
-    if (option.is_positional()) option.group = "Arguments";
-  }
   std::stable_partition(options.begin(), options.end(), std::mem_fn(&Option::is_positional));
 }
 

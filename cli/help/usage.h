@@ -25,6 +25,20 @@ constexpr Topic kConventions[] = {
      "after Ctrl-C, which prints the report so far."},
 };
 
+/// What is said of one option.
+struct Option {
+  std::string name;        ///< `--capacity`, or `INPUT` for a positional argument
+  std::string short_name;  ///< `-o`, or empty
+  std::string help;
+  std::string group;
+  ValueForm value;
+  bool repeatable = false;
+  bool is_required = false;
+
+  bool is_flag() const { return value.name.empty(); }
+  bool is_positional() const { return !name.starts_with('-'); }
+};
+
 /// A command's description and all its options, for reading only.
 struct Usage {
   explicit Usage(Command& command);

@@ -1,14 +1,22 @@
-// A command's options as plain data. The parser, the help, the manual page and the shell
-// completions are all made from it.
+// A command's options: CLI11's, bound to typed targets. The help, the manual page and the shell
+// completions are all made from them.
 #pragma once
 
 #include <functional>
 #include <limits>
-#include <list>
+#include <map>
+#include <memory>
 #include <optional>
+#include <span>
 #include <type_traits>
 
 #include "cli/options/parse.h"
+
+// <CLI/CLI.hpp> is slow to compile, so only the files that call it include it.
+namespace CLI {  // NOLINT(readability-identifier-naming)
+class App;
+class Option;
+}  // namespace CLI
 
 namespace dnscachesim::cli {
 
@@ -53,81 +61,74 @@ Type<Enum> enumeration(const std::vector<std::string>& names) {
 
 }  // namespace types
 
-struct Option {
-  std::string name;        ///< `--capacity`, or `INPUT` for a positional argument
-  std::string short_name;  ///< `-o`, or empty
-  std::string help;
-  std::string group;
-  ValueForm value;
-  std::function<void(std::string_view)> apply;
-  bool repeatable = false;
-  bool is_required = false;
-  std::vector<std::string> excluded;
-  std::vector<std::string> needed;
-  std::vector<std::string> given;  ///< each value that the user typed
-
-  bool is_flag() const { return value.name.empty(); }
-  bool is_positional() const { return !name.starts_with('-'); }
-
-  Option& required();
-  Option& excludes(std::string other);
-  Option& needs(std::string other);
-  Option& value_name(std::string text);
-};
-
 /// `names` is `--capacity`, `-o,--output`, or `INPUT` for a positional argument. A target keeps its
 /// value unless the option is given, and must outlive the `Options`. Help is one sentence with no
-/// full stop that states the default; choices are listed for you.
+/// full stop that states the default; choices are listed for you. Rules such as `needs` and
+/// `excludes` are set on the option that is returned, and name one that is declared already.
 class Options {
  public:
-  /// The heading, in the help, of the options that follow.
-  void group(std::string title) { group_ = std::move(title); }
+  Options();
+  ~Options();
 
-  Option& flag(std::string_view names, bool& target, std::string help);
+  /// The heading, in the help, of the options that follow.
+  void group(const std::string& title);
+
+  CLI::Option* flag(const std::string& names, bool& target, std::string help);
 
   /// `Target` is anything that a `T` can be assigned to, or a narrower integer, or an optional one.
   template <typename Target, typename T>
-  Option& add(std::string_view names, Target& target, Type<T> type, std::string help) {
+  CLI::Option* add(const std::string& names, Target& target, Type<T> type, std::string help) {
     return on(names, std::move(type), std::move(help),
               [&target](T value) { assign(target, std::move(value)); });
   }
 
   /// Values that come from repeating the option, or many positional arguments.
   template <typename Target, typename T>
-  Option& repeated(std::string_view names, std::vector<Target>& target, Type<T> type,
-                   std::string help) {
-    Option& option = on(names, std::move(type), std::move(help),
-                        [&target](T value) { assign(target.emplace_back(), std::move(value)); });
-    option.repeatable = true;
-    return option;
+  CLI::Option* repeated(const std::string& names, std::vector<Target>& target, Type<T> type,
+                        std::string help) {
+    return declare(names, std::move(type.form), Values::kRepeated, std::move(help),
+                   appender(target, std::move(type.parse)));
   }
 
   /// As `repeated`, and commas separate values too. They are appended, so start `target` empty.
   template <typename Target, typename T>
-  Option& list(std::string_view names, std::vector<Target>& target, Type<T> type,
-               std::string help) {
-    return split_at_commas(repeated(names, target, std::move(type), std::move(help)));
+  CLI::Option* list(const std::string& names, std::vector<Target>& target, Type<T> type,
+                    std::string help) {
+    return declare(names, std::move(type.form), Values::kList, std::move(help),
+                   appender(target, std::move(type.parse)));
   }
 
   template <typename T, typename Callback>
-  Option& on(std::string_view names, Type<T> type, std::string help, Callback callback) {
-    return declare(names, std::move(type.form), std::move(help),
+  CLI::Option* on(const std::string& names, Type<T> type, std::string help, Callback callback) {
+    return declare(names, std::move(type.form), Values::kOne, std::move(help),
                    [parse = std::move(type.parse), callback](std::string_view text) {
                      callback(parse(text));
                    });
   }
 
+  /// Applies the words that follow a command's name. Throws `UsageError`.
+  void parse(std::span<const std::string> arguments);
   /// Acts as if the user had typed `name text`. Throws `UsageError`, naming the option.
-  void set(std::string_view name, std::string_view text);
-  bool given(std::string_view name) const;
+  void set(const std::string& name, const std::string& text);
+
+  bool given(const std::string& name) const;
+  /// The values of options whose form `is_input`.
+  const std::vector<std::string>& input_paths() const { return input_paths_; }
   /// Throws `UsageError`, with an option's name before `reason`, if one in `group` was given.
   void refuse_group(std::string_view group, std::string_view reason) const;
-  /// Throws `UsageError` unless the rules of `required`, `excludes` and `needs` hold.
-  void check() const;
 
-  const std::list<Option>& all() const { return options_; }
+  std::vector<const CLI::Option*> all() const;
+  ValueForm form_of(const CLI::Option& option) const;
 
  private:
+  enum class Values : uint8_t { kOne, kRepeated, kList };
+  using Apply = std::function<void(std::string_view)>;
+
+  template <typename Target, typename T>
+  static Apply appender(std::vector<Target>& target, std::function<T(std::string_view)> parse) {
+    return [&target, parse](std::string_view text) { assign(target.emplace_back(), parse(text)); };
+  }
+
   template <typename Target, typename T>
   static void assign(Target& target, T value) {
     if constexpr (std::is_integral_v<Target> && std::is_integral_v<T>) {
@@ -145,12 +146,16 @@ class Options {
   }
 
   static void check_at_most(uint64_t value, uint64_t most);
-  static Option& split_at_commas(Option& option);
-  Option& declare(std::string_view names, ValueForm value, std::string help,
-                  std::function<void(std::string_view)> apply);
+  CLI::Option* declare(const std::string& names, ValueForm form, Values values, std::string help,
+                       Apply apply);
+  void refuse_unknown_options(std::span<const std::string> arguments) const;
+  void apply_further_positionals();
 
-  std::list<Option> options_;
-  std::string group_ = "Options";
+  std::unique_ptr<CLI::App> parser_;
+  std::map<const CLI::Option*, ValueForm> forms_;
+  std::vector<std::string> input_paths_;
 };
+
+bool is_repeatable(const CLI::Option& option);
 
 }  // namespace dnscachesim::cli

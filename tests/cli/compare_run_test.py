@@ -92,8 +92,8 @@ class RealBuilds(ProgramTest):
 
     def test_wrong_usage(self):
         for arguments, cause in [(["--run", PROGRAM, "a.so"], "not one of each"),
-                                 (["a.json", "b.json", "--rounds=9"], "needs --run"),
-                                 (["a.json", "b.json", "c.json"], "needs --run")]:
+                                 (["a.json", "b.json", "--rounds=9"], "requires --run"),
+                                 (["a.json", "b.json", "c.json"], "requires --run")]:
             self.assertIn(cause, self.failure("compare", *arguments, code=2))
 
     def test_ctrl_c_gives_no_verdict(self):

@@ -1,7 +1,8 @@
 #include "cli/options/options.h"
 
+#include <CLI/CLI.hpp>
+
 #include "cli/base/errors.h"
-#include "cli/options/arguments.h"
 #include "support/catch.h"
 
 namespace dnscachesim::cli {
@@ -68,14 +69,14 @@ TEST_CASE("a list has no empty items and no thousands separators") {
 
 struct Declared {
   explicit Declared(const Words& arguments) {
-    options.repeated("INPUT", inputs, types::input_path(), "").required();
-    options.add("-c,--capacity", capacity, types::count(1), "").excludes("--memory");
-    options.add("--memory", memory, types::bytes(), "");
-    options.add("--port", port, types::count(), "").needs("--verify");
+    options.repeated("INPUT", inputs, types::input_path(), "")->required();
+    options.add("-c,--capacity", capacity, types::count(1), "");
+    options.add("--memory", memory, types::bytes(), "")->excludes("--capacity");
+    options.flag("--verify", verify, "");
+    options.add("--port", port, types::count(), "")->needs("--verify");
     options.add("--filter", filter, types::text("BPF"), "");
     options.list("--policy", policies, types::choice({"lru", "arc"}), "");
-    options.flag("--verify", verify, "");
-    apply_arguments(arguments, options);
+    options.parse(arguments);
   }
 
   Options options;
@@ -92,6 +93,7 @@ TEST_CASE("arguments reach their targets in any order, and leave the other defau
   const Declared parsed({"a", "--policy", "LRU,arc", "-", "--verify", "b,c", "-c", "2k",
                          "--policy=lru", "--filter", "[a,b]", "--", "--odd"});
   CHECK(parsed.inputs == Words{"a", "-", "b,c", "--odd"});
+  CHECK(parsed.options.input_paths() == parsed.inputs);
   CHECK(parsed.policies == Words{"lru", "arc", "lru"});
   CHECK(parsed.filter == "[a,b]");
   CHECK(parsed.capacity == 2000);
@@ -103,6 +105,7 @@ TEST_CASE("arguments reach their targets in any order, and leave the other defau
 
 TEST_CASE("a file whose name is in brackets is one file") {
   CHECK(Declared({"[a,b]"}).inputs == Words{"[a,b]"});
+  CHECK(Declared({"a", "[ab]*[01]"}).inputs == Words{"a", "[ab]*[01]"});
 }
 
 TEST_CASE("wrong usage names the option and the cause") {
@@ -110,14 +113,17 @@ TEST_CASE("wrong usage names the option and the cause") {
       {{}, "INPUT is required"},
       {{"a", "--capacity", "lots"}, "--capacity: 'lots' is not a count"},
       {{"a", "--capacity", "0"}, "--capacity: must be at least 1"},
-      {{"a", "--capacity"}, "--capacity needs a value"},
-      {{"a", "-c", "1", "-c", "2"}, "--capacity is given more than once"},
-      {{"a", "-c", "1", "--memory", "2"}, "give --capacity or --memory, not both"},
-      {{"a", "--port", "5353"}, "--port needs --verify"},
+      {{"a", "--capacity"}, "--capacity: 1 required N missing"},
+      {{"a", "-c", "1", "-c", "2"}, "--capacity: given more than once"},
+      {{"a", "-c", "1", "--memory", "2"}, "--capacity excludes --memory"},
+      {{"a", "--port", "5353"}, "--port requires --verify"},
       {{"a", "--verify", "--port", "65536"}, "--port: must be at most 65535"},
       {{"a", "--policy", "lfu"}, "'lfu' is not one of lru, arc"},
       {{"a", "--capcity=5"}, "no option --capcity; did you mean --capacity?"},
-      {{"a", "--verify=false"}, "verify"},
+      {{"a", "--verify=false"}, "--verify: takes no value"},
+      {{"-5"}, "there is no option -5"},
+      {{"--verfy"}, "did you mean --verify?"},
+      {{"a", ""}, "INPUT: the file name is empty"},
       {{""}, "INPUT"},
   };
   for (const auto& [arguments, message] : cases) {

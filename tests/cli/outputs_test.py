@@ -32,7 +32,7 @@ class Usage(ProgramTest):
         self.assertIn("Commands:", self.run_program(code=2).stderr)
         self.assertIn("did you mean replay?", self.failure("replya", code=2))
         self.assertIn("a command before --format", self.failure("--format", "json", code=2))
-        self.assertIn("--verify takes no value", self.failure("replay", "--verify=yes", code=2))
+        self.assertIn("--verify: takes no value", self.failure("replay", "--verify=yes", code=2))
         self.assertIn("'lots'", self.failure("replay", CAPTURE, "--capacity", "lots", code=2))
         self.assertIn(".json", self.failure("replay", CAPTURE, "--export", "a.xlsx", code=2))
 

@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include <CLI/CLI.hpp>
+
 #include "cache/policy/policy.h"
 #include "cli/base/errors.h"
 #include "cli/base/text.h"
@@ -36,35 +38,35 @@ void FrontFlags::declare(Options& options, bool takes_lists) {
                is_given_ = true;
                if (text != "generic") resolver_ = resolver_type().parse(text);
              });
-  const auto add_size = [&](std::string_view flag, std::vector<uint64_t>& sizes,
-                            Type<uint64_t> type, const std::string& help) -> Option& {
+  const auto add_size = [&](const std::string& flag, std::vector<uint64_t>& sizes,
+                            Type<uint64_t> type, const std::string& help) {
     if (takes_lists)
       return options.list(flag, sizes, std::move(type), help + "; several are swept");
     return options.on(flag, std::move(type), help, [&sizes](uint64_t size) { sizes = {size}; });
   };
   add_size("--front-capacity", capacities_, types::count(1, Capacity::kUnlimited - 1),
            "Entries of each front node (default: unlimited)")
-      .excludes("--front-memory")
-      .needs("--front");
+      ->needs("--front");
   add_size("--front-memory", memories_, types::bytes(1),
            "Bytes of each front node, as for --memory")
-      .needs("--front");
+      ->excludes("--front-capacity")
+      ->needs("--front");
   options
       .add("--front-policy", policy_, types::choice(policy_names()),
            "Its eviction policy (default: the resolver's own, or lru)")
-      .needs("--front");
+      ->needs("--front");
   options
       .add("--front-nodes", nodes_, types::count(1, replay::Model::kMaxNodes),
            "Spread the traffic over so many fronts (default: 1)")
-      .needs("--front");
+      ->needs("--front");
   options
       .add("--front-routing", routing_, types::enumeration<replay::Routing>(routing_names()),
            "How a lookup finds its front (default: random)")
-      .needs("--front");
+      ->needs("--front");
   options
       .repeated("--front-set", settings_, types::text("NAME=VALUE"),
                 "A setting of the front, as for --set")
-      .needs("--front");
+      ->needs("--front");
 }
 
 std::string FrontFlags::name() const {

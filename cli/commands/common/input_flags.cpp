@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include <CLI/CLI.hpp>
+
 #include "cli/options/parse_time.h"
 #include "cli/system/interrupt.h"
 #include "formats/capture/link.h"
@@ -66,11 +68,11 @@ void InputFlags::declare(Options& options) {
   options
       .add("--interface", traffic_.interface, types::text("NAME"),
            "Capture live from this network interface, until Ctrl-C")
-      .excludes("INPUT");
+      ->excludes("INPUT");
   options
       .add("--duration", traffic_.duration_seconds, types::duration(),
            "End a live capture after this long")
-      .needs("--interface");
+      ->needs("--interface");
 }
 
 void InputFlags::declare_reading(Options& options) {
@@ -78,7 +80,7 @@ void InputFlags::declare_reading(Options& options) {
   options
       .list("--port", ports_, types::count(1, UINT16_MAX),
             "Ports that the server listens on (default: 53)")
-      .value_name("PORT,...");
+      ->type_name("PORT,...");
   options.list("--server", traffic_.servers, address_type(),
                "Replay only these servers' responses (default: the client side, as detected)");
   options.add("--filter", traffic_.read.filter, filter_type(),

@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include <CLI/CLI.hpp>
 #include <charconv>
 
 #include "cli/base/errors.h"
@@ -105,7 +106,7 @@ void ModelFlags::declare(Options& options, bool takes_lists) {
   options
       .add("--restart-tier", restarted_, types::enumeration<Restarted>(restarted_names()),
            "Which of two tiers a restart empties (default: both)")
-      .needs("--front");
+      ->needs("--front");
 }
 
 void ModelFlags::declare_what_ifs(Options& options) {

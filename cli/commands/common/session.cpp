@@ -36,10 +36,10 @@ Session::Session(std::string_view command, std::vector<Format> formats, Options&
     if (!format.extensions.empty()) extensions.push_back(format.extensions.front());
   }
   options.group("Output");
-  options
-      .on("--format", types::enumeration<size_t>(names), "What to print (default: table)",
-          [this](size_t index) { format_ = &formats_[index]; })
-      .value_name("FORMAT");
+  Type<size_t> format_type = types::enumeration<size_t>(names);
+  format_type.form.name = "FORMAT";
+  options.on("--format", format_type, "What to print (default: table)",
+             [this](size_t index) { format_ = &formats_[index]; });
   const Type<Export> export_type{types::output_path().form,
                                  [this](std::string_view text) { return parse_export(text); }};
   options.repeated("--export", exports_, export_type,
@@ -90,9 +90,7 @@ std::unique_ptr<OutputFile> Session::open_output(const std::string& path) {
 }
 
 void Session::start() {
-  for (const Option& option : options_.all()) {
-    if (option.value.is_input) protect_inputs(option.given);
-  }
+  protect_inputs(options_.input_paths());
   for (Export& target : exports_) target.file = open_output(target.path);
 }
 

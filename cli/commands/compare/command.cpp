@@ -1,3 +1,5 @@
+#include <CLI/CLI.hpp>
+
 #include "cli/commands/commands.h"
 #include "cli/commands/compare/report.h"
 #include "cli/commands/compare/rounds.h"
@@ -29,23 +31,23 @@ class CompareCommand final : public Command {
 
   void declare(Options& options) override {
     options.add("BASE", base_path_, types::input_path(), "The earlier result, as JSON, or build")
-        .required();
-    options.add("NEW", new_path_, types::input_path(), "The result or build to judge").required();
-    options
-        .repeated("ARGUMENT", arguments_, types::text("ARGUMENT"),
-                  "After --, what both builds' layouts command is given")
-        .needs("--run");
+        ->required();
+    options.add("NEW", new_path_, types::input_path(), "The result or build to judge")->required();
+    CLI::Option* arguments =
+        options.repeated("ARGUMENT", arguments_, types::text("ARGUMENT"),
+                         "After --, what both builds' layouts command is given");
     options.repeated("--fail-above", gates_, Type<Gate>{{"METRIC=N%"}, Gate::parse},
                      "Exit with code 3 if the metric is worse by more than N% of the base's value. "
                      "METRIC is a JSON key, or the end of a path such as packed.lookup_ns");
     options.flag("--run", runs_,
                  "BASE and NEW are two dnscachesim programs, or two plugins (.so): measure them "
                  "with layouts, in turn and in fresh processes");
+    arguments->needs("--run");
     options
         .add("--rounds", most_rounds_, types::count(replay::kFewestPairs, kMostRounds),
              "The most times to measure each build; it ends sooner once every gate is decided "
              "(default: 80)")
-        .needs("--run");
+        ->needs("--run");
   }
 
   std::vector<Format> formats() const override {

@@ -1,5 +1,7 @@
 #include <fmt/format.h>
 
+#include <CLI/CLI.hpp>
+
 #include "cli/commands/commands.h"
 #include "cli/commands/common/capture_output.h"
 #include "cli/commands/common/input_flags.h"
@@ -33,7 +35,7 @@ class ConvertCommand final : public Command {
         .add("-o,--output", path_, types::output_path(),
              "The .dnstap, .pcap or .oracleGeneral file to write, or - for standard output; a "
              "further .zst, .gz, .xz, .lz4 or .bz2 compresses it")
-        .required();
+        ->required();
     options.add("--output-format", format_, types::enumeration<ConvertedFormat>(kFormatNames),
                 "The file's format (default: by its extension, and dnstap for -)");
     options.add("--sample", settings_.sample, types::share(),
@@ -41,7 +43,7 @@ class ConvertCommand final : public Command {
     options
         .add("--anonymize", settings_.key_file, types::input_path(),
              "Hide names, addresses and record data with the secret in this file")
-        .value_name("KEYFILE");
+        ->type_name("KEYFILE");
     input_.declare(options);
   }
 

@@ -1,5 +1,6 @@
 #include <fmt/format.h>
 
+#include <CLI/CLI.hpp>
 #include <algorithm>
 
 #include "cli/base/text.h"
@@ -53,11 +54,11 @@ class FleetCommand final : public Command {
     options.add("SITES", sites_path_, types::input_path(),
                 "A CSV with a row for each site, or - for standard input");
     options.add("--entries", entries_, types::count(1), "In place of SITES: entries in the fleet")
-        .excludes("SITES");
+        ->excludes("SITES");
     options
         .add("--instances", instances_, types::count(1, kMaxInstances),
              "The instances that hold those entries")
-        .needs("--entries");
+        ->needs("--entries");
     const Type<std::string> side_type = types::text("BYTES|LAYOUT|FILE");
     options.add("--from", from_, side_type,
                 "An entry before: its bytes, a layout, or a saved result (default: baseline)");
@@ -124,14 +125,14 @@ class FleetCommand final : public Command {
     options
         .add("--results", results_, types::output_path(),
              "Keep each finished site in this folder, and reuse those that are unchanged")
-        .value_name("DIR");
+        ->type_name("DIR");
     options.add("--jobs", jobs_, types::jobs(),
                 "Sites to replay at once (default: one for each core)");
     options.repeated("--site", only_sites_, types::text("NAME"), "Take only this site's row");
     options.flag("--check", check_, "Check the rows and list each site's status, replaying none");
     options.flag("--merge", merge_, "Add up the sites that --results has, replaying none")
-        .needs("--results")
-        .excludes("--check");
+        ->needs("--results")
+        ->excludes("--check");
   }
 
   void record_terms(Value& settings) const {

@@ -1,5 +1,6 @@
 #include <fmt/format.h>
 
+#include <CLI/CLI.hpp>
 #include <filesystem>
 
 #include "cli/commands/commands.h"
@@ -76,7 +77,7 @@ class GenerateCommand final : public Command {
         .add("-o,--output", path_, types::output_path(),
              "The capture to write, or - for standard output; a further .zst, .gz, .xz, .lz4 or "
              ".bz2 compresses it")
-        .required();
+        ->required();
     options.add("--output-format", format_, types::enumeration<WrittenFormat>(kFormatNames),
                 "The capture's format (default: by its extension, or else pcap)");
     options.flag("--no-queries", no_queries_, "Write the responses only");

@@ -1,5 +1,6 @@
 #include <fmt/format.h>
 
+#include <CLI/CLI.hpp>
 #include <filesystem>
 
 #include "cli/commands/commands.h"
@@ -63,7 +64,7 @@ class LayoutsCommand final : public Command {
     options
         .add("--plugin-timeout", study_.plugin_timeout_seconds, types::duration(),
              "How long one call may take before a plugin counts as hung (default: 10s)")
-        .needs("--plugin");
+        ->needs("--plugin");
     options.add("--entries", entries_, types::count(1),
                 "Entries of the standard mix (default: 250k), or the most to take from the input");
     options.add("--seed", study_.seed, types::count(),

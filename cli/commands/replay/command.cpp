@@ -1,5 +1,7 @@
 #include <fmt/format.h>
 
+#include <CLI/CLI.hpp>
+
 #include "cli/base/errors.h"
 #include "cli/commands/commands.h"
 #include "cli/commands/common/input_flags.h"
@@ -31,13 +33,12 @@ class ReplayCommand final : public Command {
   void declare(Options& options) override {
     input_.declare(options);
     options.group("Cache");
+    options.add("--capacity", capacity_, types::count(1),
+                "Entries that the cache holds (default: unlimited)");
     options
-        .add("--capacity", capacity_, types::count(1),
-             "Entries that the cache holds (default: unlimited)")
-        .excludes("--memory");
-    options.add(
-        "--memory", memory_, types::bytes(1),
-        "Bytes that the cache may allocate; with --resolver, the resolver's own size setting");
+        .add("--memory", memory_, types::bytes(1),
+             "Bytes that the cache may allocate; with --resolver, the resolver's own size setting")
+        ->excludes("--capacity");
     options.add("--policy", policy_, types::choice(policy_names()),
                 "Eviction policy (default: lru)");
     options.add("--layout", layout_, types::choice(layout_names()),

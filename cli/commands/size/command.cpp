@@ -1,3 +1,5 @@
+#include <CLI/CLI.hpp>
+
 #include "cli/base/errors.h"
 #include "cli/commands/commands.h"
 #include "cli/commands/common/input_flags.h"
@@ -64,12 +66,12 @@ class SizeCommand final : public Command {
     policies.emplace_back(replay::kBelady);
     input_.declare(options);
     options.group("Sweep");
+    options.list("--capacity", capacities_, types::count(1, cache::Capacity::kUnlimited - 1),
+                 "Capacities in entries (default: chosen from the traffic)");
     options
-        .list("--capacity", capacities_, types::count(1, cache::Capacity::kUnlimited - 1),
-              "Capacities in entries (default: chosen from the traffic)")
-        .excludes("--memory");
-    options.list("--memory", memories_, types::bytes(1),
-                 "Capacities in bytes; with --resolver, the resolver's own size setting");
+        .list("--memory", memories_, types::bytes(1),
+              "Capacities in bytes; with --resolver, the resolver's own size setting")
+        ->excludes("--capacity");
     options.list("--policy", policies_, types::choice(policies),
                  "Eviction policies (default: lru)");
     options.add("--layout", layout_, types::choice(layout_names()),
@@ -81,14 +83,14 @@ class SizeCommand final : public Command {
                 "Simulate only this share of the keys, and estimate the error (default: 100%)");
     options.add("--vary", vary_, types::text("SETTING=A,B,..."),
                 "Compare values of a what-if flag, or of a setting of the resolver");
-    options
-        .add("--sweep", swept_, types::enumeration<Swept>({"back", "front"}),
-             "The tier to size (default: back, unless the front is given several sizes)")
-        .needs("--front");
+    CLI::Option* sweep =
+        options.add("--sweep", swept_, types::enumeration<Swept>({"back", "front"}),
+                    "The tier to size (default: back, unless the front is given several sizes)");
     options.add("--chart", charted_, types::enumeration<Charted>({"hit-rate", "latency"}),
                 "What the first chart sets against memory (default: hit-rate)");
     options.add("--jobs", jobs_, types::jobs(), "Runs at a time (default: one for each core)");
     model_.declare(options, true);
+    sweep->needs("--front");
   }
 
   std::vector<Format> formats() const override { return formats_with_image(); }

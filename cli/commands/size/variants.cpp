@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include <CLI/CLI.hpp>
+
 #include "cli/base/errors.h"
 #include "cli/base/text.h"
 #include "cli/commands/common/resolver_settings.h"
@@ -17,8 +19,8 @@ std::vector<std::string> flag_names() {
   Options what_ifs;
   flags.declare_what_ifs(what_ifs);
   std::vector<std::string> names;
-  for (const Option& option : what_ifs.all()) {
-    if (!option.repeatable) names.push_back(option.name.substr(2));
+  for (const CLI::Option* option : what_ifs.all()) {
+    if (!is_repeatable(*option)) names.push_back(option->get_single_name());
   }
   return names;
 }
