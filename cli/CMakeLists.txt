@@ -1,6 +1,6 @@
 find_package(CLI11 REQUIRED)
 find_package(fmt REQUIRED)
-find_package(nlohmann_json 3.10 REQUIRED)
+find_package(nlohmann_json 3.11 REQUIRED)
 pkg_check_modules(utf8proc REQUIRED IMPORTED_TARGET libutf8proc)
 
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
@@ -8,9 +8,13 @@ list(REMOVE_ITEM sources ${CMAKE_CURRENT_SOURCE_DIR}/main.cpp)
 dnscachesim_layer(cli ${sources})
 target_link_libraries(
   dnscachesim_cli
-  PUBLIC dnscachesim_studies CLI11::CLI11 fmt::fmt
-  PRIVATE nlohmann_json::nlohmann_json PkgConfig::utf8proc)
-target_compile_definitions(dnscachesim_cli PRIVATE DNSCACHESIM_VERSION="${PROJECT_VERSION}")
+  PUBLIC dnscachesim_studies CLI11::CLI11 fmt::fmt nlohmann_json::nlohmann_json
+  PRIVATE PkgConfig::utf8proc)
+target_compile_definitions(
+  dnscachesim_cli
+  PUBLIC JSON_USE_IMPLICIT_CONVERSIONS=0
+  PRIVATE DNSCACHESIM_VERSION="${PROJECT_VERSION}")
+dnscachesim_precompile(dnscachesim_cli <nlohmann/json.hpp>)
 # Options and reports are handled once a run, so this layer is compiled for a quick build.
 target_compile_options(dnscachesim_cli PRIVATE $<$<CONFIG:Release>:-O1>)
 

@@ -19,7 +19,7 @@ std::string with_backslashes(std::string_view text, std::string_view special) {
 }
 
 /// In single quotes, which all three shells let us leave to write an apostrophe.
-std::string quoted(std::string_view text) {
+std::string single_quoted(std::string_view text) {
   std::string result = "'";
   for (const char& c : text) result += c == '\'' ? "'\\''" : std::string_view(&c, 1);
   return result + "'";
@@ -52,11 +52,12 @@ std::string bash_case(const std::string& pattern, const std::vector<Option>& opt
   for (const Option& option : options) {
     words.push_back(option.name);
     if (option.is_flag()) continue;
-    const std::string action =
-        option.value.is_path ? "files=1" : "words=" + quoted(joined(option.value.choices, " "));
+    const std::string action = option.value.is_path
+                                   ? "files=1"
+                                   : "words=" + single_quoted(joined(option.value.choices, " "));
     script += fmt::format("        {}) {} ;;\n", joined(spellings(option), " | "), action);
   }
-  std::string otherwise = "words=" + quoted(joined(words, " "));
+  std::string otherwise = "words=" + single_quoted(joined(words, " "));
   if (files)
     otherwise = fmt::format("if [[ $current == -* ]]; then {}; else files=1; fi", otherwise);
   return script + fmt::format("        *) {} ;;\n      esac ;;\n", otherwise);
@@ -101,8 +102,9 @@ std::string zsh_specifications(const std::vector<Option>& options) {
         option.is_flag() ? ""
                          : fmt::format(":{}:{}", with_backslashes(option.value.name, ":"), action);
     for (const std::string& name : spellings(option)) {
-      script += " \\\n    " + quoted(fmt::format("{}{}[{}]{}", option.repeatable ? "*" : "", name,
-                                                 with_backslashes(gist(option), "[]\\"), value));
+      script +=
+          " \\\n    " + single_quoted(fmt::format("{}{}[{}]{}", option.repeatable ? "*" : "", name,
+                                                  with_backslashes(gist(option), "[]\\"), value));
     }
   }
   return script;
@@ -113,7 +115,7 @@ std::string zsh_script(const std::vector<Usage>& usages) {
   std::string cases;
   for (const Usage& usage : usages) {
     const Description& about = usage.description;
-    commands += fmt::format("  {}\n", quoted(about.name + ":" + about.summary));
+    commands += fmt::format("  {}\n", single_quoted(about.name + ":" + about.summary));
     cases += fmt::format("  {}) _arguments{}{} ;;\n", about.name,
                          zsh_specifications(named_options(usage)),
                          takes_files(usage) ? " '*:file:_files'" : "");
@@ -143,8 +145,9 @@ std::string fish_lines(std::string_view condition, const std::vector<Option>& op
     script += fmt::format("complete -c dnscachesim -n {} -l {}", condition, option.name.substr(2));
     if (!option.short_name.empty()) script += " -s " + option.short_name.substr(1);
     if (!option.is_flag()) script += option.value.is_path ? " -r -F" : " -x";
-    if (!option.value.choices.empty()) script += " -a " + quoted(joined(option.value.choices, " "));
-    script += fmt::format(" -d {}\n", quoted(gist(option)));
+    if (!option.value.choices.empty())
+      script += " -a " + single_quoted(joined(option.value.choices, " "));
+    script += fmt::format(" -d {}\n", single_quoted(gist(option)));
   }
   return script;
 }
@@ -154,8 +157,9 @@ std::string fish_script(const std::vector<Usage>& usages) {
   for (const Usage& usage : usages) {
     const Description& about = usage.description;
     script += fmt::format("complete -c dnscachesim -n __fish_use_subcommand -f -a {} -d {}\n",
-                          about.name, quoted(about.summary));
-    script += fish_lines(quoted("__fish_seen_subcommand_from " + about.name), named_options(usage));
+                          about.name, single_quoted(about.summary));
+    script += fish_lines(single_quoted("__fish_seen_subcommand_from " + about.name),
+                         named_options(usage));
   }
   return script;
 }

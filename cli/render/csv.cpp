@@ -19,11 +19,11 @@ std::string text_cell(std::string_view raw) {
   return quoted + '"';
 }
 
-std::string cell(const Value& value) {
+std::string cell(const Json& value) {
   if (value.is_null()) return "";
-  if (value.kind() == Value::Kind::kBool) return value.is_true() ? "true" : "false";
-  if (value.kind() == Value::Kind::kCount) return std::to_string(value.count());
-  return value.is_number() ? fmt::format("{}", value.number()) : text_cell(show(value));
+  if (value.is_boolean()) return value.get<bool>() ? "true" : "false";
+  if (value.is_number_unsigned()) return std::to_string(value.get<uint64_t>());
+  return value.is_number() ? fmt::format("{}", value.get<double>()) : text_cell(show(value));
 }
 
 /// Every row of a partial result says so, as there is nowhere else to.
@@ -33,21 +33,20 @@ std::string from_table(const Table& table, bool partial) {
   std::string csv = joined(cells, ",") + (partial ? ",partial\n" : "\n");
   for (const Table::Row& row : table.rows) {
     cells.clear();
-    for (const Value& value : row.cells) cells.push_back(cell(value));
+    for (const Json& value : row.cells) cells.push_back(cell(value));
     csv += joined(cells, ",") + (partial ? ",true\n" : "\n");
   }
   return csv;
 }
 
-void append_leaves(const Value& value, const std::string& path, std::string& csv) {
-  if (!value.is_list() && !value.is_object()) {
+void append_leaves(const Json& value, const std::string& path, std::string& csv) {
+  if (value.is_primitive()) {
     const std::string_view unit = value.is_number() ? unit_name(unit_of(path)) : "";
     csv += fmt::format("{},{},{}\n", text_cell(path), cell(value), unit);
+    return;
   }
-  size_t index = 0;
-  for (const auto& [key, member] : value.members()) {
-    const std::string step = value.is_list() ? std::to_string(index++) : key;
-    append_leaves(member, path.empty() ? step : fmt::format("{}.{}", path, step), csv);
+  for (const auto& [key, member] : value.items()) {
+    append_leaves(member, path.empty() ? key : fmt::format("{}.{}", path, key), csv);
   }
 }
 

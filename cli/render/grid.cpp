@@ -43,7 +43,8 @@ Grid::Grid(const BarChart& chart) : title(printable(chart.title)), columns(1) {
     Row& row = rows.emplace_back(Row{{printable(bar.label)}});
     for (const std::string& name : names) {
       const auto part = std::ranges::find(bar.parts, name, &BarChart::Part::name);
-      row.cells.push_back(show(part == bar.parts.end() ? Value() : part->amount, chart.axis.unit));
+      row.cells.push_back(
+          show(part == bar.parts.end() ? Json() : Json(part->amount), chart.axis.unit));
     }
     row.cells.push_back(show(bar_total(bar), chart.axis.unit));
   }

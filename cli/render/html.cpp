@@ -109,7 +109,7 @@ std::string warnings(const Report& report) {
 
 std::string settings(const Report& report) {
   Facts facts("", {}, {});
-  for (const auto& [key, value] : report.data().at("settings").members()) {
+  for (const auto& [key, value] : value_at(report.data(), "settings").items()) {
     facts.add(report.data(), "settings." + key);
   }
   return fmt::format("<details><summary>Settings</summary>{}</details>\n",

@@ -6,7 +6,7 @@ namespace dnscachesim::cli {
 namespace {
 
 std::string render_json(const Report& report) {
-  return to_json(report.data());
+  return json_text(report.data());
 }
 
 }  // namespace

@@ -2,6 +2,7 @@
 // and their labels and units from the table of metrics. All text is plain: renderers escape it.
 #pragma once
 
+#include "cli/report/json.h"
 #include "cli/report/unit.h"
 
 namespace dnscachesim::cli {
@@ -17,7 +18,7 @@ struct Field {
 };
 
 /// Those of `fields` that some item of the list has.
-std::vector<Field> fields_in(const Value& items, std::vector<Field> fields);
+std::vector<Field> fields_in(const Json& items, std::vector<Field> fields);
 
 /// The answer, in a sentence.
 struct Headline {
@@ -38,17 +39,17 @@ struct Listing {
 struct Facts {
   struct Row {
     std::string label;
-    Value value;
+    Json value;
     Unit unit = Unit::kNone;
     std::string remark;
   };
 
   /// Fields that `data` lacks are left out.
-  Facts(std::string heading, const Value& data, const std::vector<Field>& fields);
+  Facts(std::string heading, const Json& data, const std::vector<Field>& fields);
   /// A row for each member of `parts`, with its share of their sum.
-  static Facts shares(std::string heading, const Value& parts, Unit unit);
+  static Facts shares(std::string heading, const Json& parts, Unit unit);
 
-  Facts& add(const Value& data, const Field& field, std::string remark = {});
+  Facts& add(const Json& data, const Field& field, std::string remark = {});
 
   std::string title;
   std::vector<Row> rows;
@@ -56,15 +57,15 @@ struct Facts {
 
 struct Table {
   struct Row {
-    std::vector<Value> cells;
+    std::vector<Json> cells;
     bool emphasized = false;
   };
 
   /// A row for each object in the list `items`. An object of objects gives rows too, with each
   /// member's key in the first column.
-  Table(std::string heading, const Value& items, std::vector<Field> fields);
+  Table(std::string heading, const Json& items, std::vector<Field> fields);
 
-  Row& add_row(const Value& item);
+  Row& add_row(const Json& item);
 
   std::string title;
   std::vector<Field> columns;
@@ -94,9 +95,9 @@ struct LineChart {
   LineChart(std::string heading, Field x_field, Field y_field);
 
   /// A line through those objects in the list `items` that have both fields.
-  LineChart& add_series(std::string name, const Value& items);
+  LineChart& add_series(std::string name, const Json& items);
   /// Marks the point of one object, if it has both fields.
-  LineChart& set_mark(std::string label, const Value& item);
+  LineChart& set_mark(std::string label, const Json& item);
 
   std::string title;
   Field x;
@@ -119,10 +120,10 @@ struct BarChart {
   };
 
   /// A bar for each member of `amounts`. `measure` gives the axis its label and unit.
-  BarChart(std::string heading, Field measure, const Value& amounts = {});
+  BarChart(std::string heading, Field measure, const Json& amounts = {});
 
   /// `amount` is a number, or an object whose numbers are the bar's parts.
-  BarChart& add_bar(std::string label, const Value& amount);
+  BarChart& add_bar(std::string label, const Json& amount);
 
   std::string title;
   Field axis;

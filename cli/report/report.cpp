@@ -1,13 +1,15 @@
 #include "cli/report/report.h"
 
+#include <algorithm>
+
 namespace dnscachesim::cli {
 
 std::string_view program_version() {
   return DNSCACHESIM_VERSION;
 }
 
-Value warning_data(const Warning& warning) {
-  Value item;
+Json warning_data(const Warning& warning) {
+  Json item;
   item["code"] = warning.code;
   item["message"] = warning.message;
   return item;
@@ -18,16 +20,14 @@ Report::Report(std::string_view command) {
   data_["version"] = program_version();
   data_["command"] = command;
   data_["partial"] = false;
-  data_["settings"] = Value::object();
-  data_["warnings"] = Value::list();
+  data_["settings"] = Json::object();
+  data_["warnings"] = Json::array();
 }
 
 void Report::warn(const Warning& warning) {
-  Value item = warning_data(warning);
-  for (const auto& [key, earlier] : data_.at("warnings").members()) {
-    if (earlier == item) return;
-  }
-  data_["warnings"].append(std::move(item));
+  Json item = warning_data(warning);
+  Json& warnings = data_["warnings"];
+  if (std::ranges::count(warnings, item) == 0) warnings.push_back(std::move(item));
 }
 
 void Report::warn_all(const std::vector<Warning>& warnings) {
@@ -36,8 +36,8 @@ void Report::warn_all(const std::vector<Warning>& warnings) {
 
 std::vector<std::string> Report::warning_messages() const {
   std::vector<std::string> messages;
-  for (const auto& [key, item] : data_.at("warnings").members()) {
-    messages.push_back(item.at("message").text());
+  for (const Json& item : value_at(data_, "warnings")) {
+    messages.push_back(text_at(item, "message"));
   }
   return messages;
 }

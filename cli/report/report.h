@@ -13,7 +13,7 @@ constexpr uint64_t kSchema = 1;
 std::string_view program_version();
 
 /// An item of a `warnings` list.
-Value warning_data(const Warning& warning);
+Json warning_data(const Warning& warning);
 
 /// Where a block appears.
 enum class Shown : uint8_t {
@@ -33,10 +33,11 @@ class Report {
  public:
   explicit Report(std::string_view command);
 
-  /// A top-level member of the data: `report["cache"]["hits"] = hits`.
-  Value& operator[](std::string_view key) { return data_[key]; }
-  const Value& data() const { return data_; }
-  const std::string& command() const { return data_.at("command").text(); }
+  /// A top-level member of the data: `report["cache"]["hits"] = hits`. A new one invalidates
+  /// references into the others.
+  Json& operator[](std::string_view key) { return data_[key]; }
+  const Json& data() const { return data_; }
+  const std::string& command() const { return text_at(data_, "command"); }
 
   void warn(const Warning& warning);
   void warn_all(const std::vector<Warning>& warnings);
@@ -44,7 +45,7 @@ class Report {
 
   /// The work was cut short.
   void mark_partial();
-  bool partial() const { return data_.at("partial").is_true(); }
+  bool partial() const { return value_at(data_, "partial") == true; }
 
   /// A block with nothing in it is left out.
   void add(Headline block, Shown shown = Shown::kAlways);
@@ -62,7 +63,7 @@ class Report {
   const std::optional<Table>& csv() const { return csv_; }
 
  private:
-  Value data_;
+  Json data_;
   std::vector<Block> blocks_;
   std::optional<Table> csv_;
 };

@@ -8,6 +8,7 @@
 #include <span>
 
 #include "cli/base/text.h"
+#include "cli/report/json.h"
 
 namespace dnscachesim::cli {
 namespace {
@@ -132,24 +133,25 @@ std::string show_number(double value, Unit unit, Zeroes zeroes) {
   return {};
 }
 
-std::string show_members(const Value& value, Unit unit) {
+std::string show_members(const Json& value, Unit unit) {
   std::vector<std::string> parts;
-  for (const auto& [key, member] : value.members()) {
-    parts.push_back(value.is_list() ? show(member, unit) : key + " " + show(member, unit));
+  for (const auto& [key, member] : value.items()) {
+    parts.push_back(value.is_array() ? show(member, unit) : key + " " + show(member, unit));
   }
   return parts.empty() ? "none" : joined(parts, ", ");
 }
 
 }  // namespace
 
-std::string show(const Value& value, Unit unit) {
+std::string show(const Json& value, Unit unit) {
   if (value.is_null()) return "–";
-  if (value.is_text()) return value.text();
-  if (value.kind() == Value::Kind::kBool) return value.is_true() ? "yes" : "no";
+  if (value.is_string()) return value.get<std::string>();
+  if (value.is_boolean()) return value.get<bool>() ? "yes" : "no";
   if (!value.is_number()) return show_members(value, unit);
-  if (value.kind() != Value::Kind::kCount) return show_number(value.number(), unit, Zeroes::kKept);
-  if (unit == Unit::kNone || unit == Unit::kCount) return grouped(std::to_string(value.count()));
-  return show_number(value.number(), unit,
+  if (!value.is_number_unsigned()) return show_number(value.get<double>(), unit, Zeroes::kKept);
+  if (unit == Unit::kNone || unit == Unit::kCount)
+    return grouped(std::to_string(value.get<uint64_t>()));
+  return show_number(value.get<double>(), unit,
                      unit == Unit::kEntryBytes ? Zeroes::kDropped : Zeroes::kKept);
 }
 
@@ -159,9 +161,9 @@ std::string show_brief(double value, Unit unit) {
   return show_number(value, unit, Zeroes::kDropped);
 }
 
-std::string counted(const Value& count, std::string_view noun, std::string_view plural) {
+std::string counted(const Json& count, std::string_view noun, std::string_view plural) {
   const std::string number = show(count, Unit::kCount);
-  if (count.number() == 1) return fmt::format("{} {}", number, noun);
+  if (count == 1) return fmt::format("{} {}", number, noun);
   return plural.empty() ? fmt::format("{} {}s", number, noun)
                         : fmt::format("{} {}", number, plural);
 }

@@ -1,7 +1,9 @@
 // Units, and how people read each. Values are always held in base units.
 #pragma once
 
-#include "cli/report/value.h"
+#include <string_view>
+
+#include "cli/report/json_fwd.h"
 
 namespace dnscachesim::cli {
 
@@ -22,11 +24,11 @@ enum class Unit : uint8_t {
 };
 
 /// For sentences and tables. Null is a dash, and a list is its items with commas between.
-std::string show(const Value& value, Unit unit = Unit::kNone);
+std::string show(const Json& value, Unit unit = Unit::kNone);
 /// As few characters as keep three digits, for axes and round figures: `500k`, `90%`, `4 MiB`.
 std::string show_brief(double value, Unit unit);
 /// Such as `1 site` or `4,831 entries`. The plural is `noun` and an s, unless it is given.
-std::string counted(const Value& count, std::string_view noun, std::string_view plural = {});
+std::string counted(const Json& count, std::string_view noun, std::string_view plural = {});
 
 /// The base unit in a word, such as `bytes`.
 std::string_view unit_name(Unit unit);

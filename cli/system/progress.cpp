@@ -7,6 +7,7 @@
 #include <cstdio>
 
 #include "cli/base/text.h"
+#include "cli/report/json.h"
 #include "cli/report/unit.h"
 
 namespace dnscachesim::cli {

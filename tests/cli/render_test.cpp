@@ -16,9 +16,9 @@ using Ticks = std::vector<double>;
 /// A report with `name` in every place that takes text.
 Report report_naming(const std::string& name) {
   Report report("replay");
-  Value& points = report["points"];
+  Json& points = report["points"];
   for (const int capacity : {10, 100, 1000}) {
-    Value& point = points.append();
+    Json& point = points.emplace_back();
     point["name"] = name;
     point["capacity"] = capacity;
     point["hit_rate"] = capacity / 2000.0;
@@ -34,7 +34,7 @@ Report report_naming(const std::string& name) {
   report.add(LineChart(name, {"capacity", name}, {"hit_rate", name})
                  .add_series(name, points)
                  .add_series("other", points)
-                 .set_mark(name, points.members().back().value));
+                 .set_mark(name, points.back()));
   report.add(BarChart(name, {"hits", name}).add_bar(name, report["parts"]));
   return report;
 }
@@ -91,11 +91,25 @@ TEST_CASE("one statement of a figure reaches every format") {
   report["cache"]["hit_rate"] = 0.75;
   report.add(Facts("Cache", report["cache"], {"hits", "hit_rate", "misses"}));
   CHECK(render_table(report, {}) == "Cache\n  Hits      1,500\n  Hit rate  75.0%\n");
-  CHECK_THAT(to_json(report.data()), ContainsSubstring("\"hit_rate\": 0.75"));
+  CHECK_THAT(json_text(report.data()), ContainsSubstring("\"hit_rate\": 0.75"));
   CHECK_THAT(render_csv(report),
              ContainsSubstring("\ncache.hits,1500,count\ncache.hit_rate,0.75,ratio\n"));
   CHECK_THAT(render_markdown(report), ContainsSubstring("| Hit rate | 75.0% |"));
   CHECK_THAT(render_html(report), ContainsSubstring(">75.0%</td>"));
+}
+
+TEST_CASE("data holds what it would once saved and read back") {
+  const Json data = {{"rate", std::nan("")},
+                     {"samples", std::vector{1.5, HUGE_VAL}},
+                     {"limit", std::optional<int>()},
+                     {"gain", 12'345},
+                     {"loss", -3}};
+  CHECK(data.dump() == R"({"rate":null,"samples":[1.5,null],"limit":null,"gain":12345,"loss":-3})");
+  CHECK(Json::parse(json_text(data)) == data);
+  CHECK(count_at(data, "gain") == 12'345);
+  CHECK_THROWS_WITH(count_at(data, "loss"), "loss is missing or wrong");
+  CHECK_THROWS_WITH(number_at(data, "rate"), "rate is missing or wrong");
+  CHECK_THROWS_WITH(text_at(data, "gain.name"), "gain.name is missing or wrong");
 }
 
 TEST_CASE("details stay out of the first screen") {
@@ -172,9 +186,8 @@ TEST_CASE("markup in a name stays text") {
 
 TEST_CASE("no CSV cell is a formula, and negative numbers stay numbers") {
   Report report("inspect");
-  for (const Value& name :
-       {Value("=1+1"), Value(" @a"), Value("-x"), Value("a;=b\""), Value(-2.5)}) {
-    report["rows"].append()["name"] = name;
+  for (const Json& name : {Json("=1+1"), Json(" @a"), Json("-x"), Json("a;=b\""), Json(-2.5)}) {
+    report["rows"].emplace_back()["name"] = name;
   }
   report.set_csv(Table("", report["rows"], {"name"}));
   CHECK(render_csv(report) == "name\n'=1+1\n' @a\n'-x\n\"a;=b\"\"\"\n-2.5\n");
@@ -182,8 +195,8 @@ TEST_CASE("no CSV cell is a formula, and negative numbers stay numbers") {
 
 TEST_CASE("charts fit the terminal, and survive one point and all zeroes") {
   Report report = report_naming("lru");
-  Value flat;
-  Value& point = flat.append();
+  Json flat;
+  Json& point = flat.emplace_back();
   point["capacity"] = point["hits"] = 0;
   LineChart chart("Flat", "capacity", "hits");
   chart.log_x = true;

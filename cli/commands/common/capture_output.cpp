@@ -14,9 +14,9 @@ CaptureOutput::CaptureOutput(Session& session, const std::string& path, std::str
   if (file_->is_terminal()) throw UsageError("a capture is binary: send it to a file or a pipe");
 }
 
-Value& CaptureOutput::commit() {
+Json& CaptureOutput::commit() {
   file_->commit();
-  Value& output = report_["output"];
+  Json& output = report_["output"];
   output["path"] = path_;
   output["format"] = format_;
   output["file_bytes"] = sink_.bytes_written();

@@ -15,7 +15,7 @@ class CaptureOutput {
   formats::ByteSink& sink() { return sink_; }
 
   /// For a finished sink. Returns the report's `output`, for the command to add its counts.
-  Value& commit();
+  Json& commit();
   /// In place of `commit`, for a run that was stopped.
   void abandon();
 

@@ -107,12 +107,12 @@ std::optional<replay::Model> FrontFlags::model() const {
   return model;
 }
 
-Value FrontFlags::settings() const {
-  Value front;
+Json FrontFlags::settings() const {
+  Json front;
   if (!is_given_) return front;
   const auto one_or_all = [](const std::vector<uint64_t>& sizes) {
-    if (sizes.empty()) return Value();
-    return sizes.size() == 1 ? Value(sizes.front()) : Value(sizes);
+    if (sizes.empty()) return Json();
+    return sizes.size() == 1 ? Json(sizes.front()) : Json(sizes);
   };
   front["resolver"] = name();
   front["capacity"] = one_or_all(capacities_);

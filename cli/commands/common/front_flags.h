@@ -27,7 +27,7 @@ class FrontFlags {
   /// Empty unless it is given. Its size and policy are fixed, the size at the first that was given.
   std::optional<replay::Model> model() const;
   /// Null unless it is given.
-  Value settings() const;
+  Json settings() const;
 
  private:
   replay::Model model_by_settings() const;

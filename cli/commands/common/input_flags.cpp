@@ -40,15 +40,15 @@ double in_seconds(int64_t nanoseconds) {
 }
 
 void record_bound(const std::string& name, const std::optional<replay::TimeBound>& bound,
-                  Value& settings) {
+                  Json& settings) {
   if (bound) settings[bound->from_start ? name + "_offset" : name] = in_seconds(bound->nanoseconds);
 }
 
 // Only what departs from the defaults, since each of these changes which traffic is read.
-void record_settings(const replay::TrafficOptions& traffic, Value& settings) {
+void record_settings(const replay::TrafficOptions& traffic, Json& settings) {
   if (traffic.read.ports != formats::ReadOptions().ports) settings["ports"] = traffic.read.ports;
   for (const formats::Address& server : traffic.servers)
-    settings["servers"].append(server.to_text());
+    settings["servers"].push_back(server.to_text());
   if (!traffic.read.filter.empty()) settings["filter"] = traffic.read.filter;
   if (!traffic.read.identity.empty()) settings["identity"] = traffic.read.identity;
   record_bound("since", traffic.since, settings);
@@ -103,7 +103,7 @@ replay::TrafficOptions InputFlags::resolve(Session& session) const {
   if (!has_input())
     throw UsageError(
         "give an INPUT, such as a capture file or - for standard input, or --interface");
-  Value& settings = session.report()["settings"];
+  Json& settings = session.report()["settings"];
   if (traffic_.interface.empty()) {
     settings["inputs"] = traffic_.inputs;
   } else {
@@ -140,17 +140,17 @@ replay::TrafficSummary read_traffic(const replay::TrafficOptions& options,
 
 void report_input(const replay::TrafficSummary& summary, Report& report) {
   const bool has_lookups = summary.lookups > 0;
-  Value& input = report["input"];
+  Json& input = report["input"];
   input["files"] = summary.files;
   input["formats"] = summary.formats;
   input["queries"] = summary.queries;
   input["responses"] = summary.responses;
   input["lookups"] = summary.lookups;
-  Value& skipped = input["skipped"] = Value::object();
+  Json& skipped = input["skipped"] = Json::object();
   summary.skipped.for_each(
       [&](std::string_view reason, uint64_t count) { skipped[reason] = count; });
-  input["side"] = has_lookups ? formats::side_name(summary.side) : Value();
-  input["start_time"] = has_lookups ? in_seconds(summary.start_ns) : Value();
+  input["side"] = has_lookups ? formats::side_name(summary.side) : Json();
+  input["start_time"] = has_lookups ? in_seconds(summary.start_ns) : Json();
   input["span_seconds"] = summary.span_seconds;
   input["lookups_per_second"] = static_cast<double>(summary.lookups) / summary.span_seconds;
   input["digest"] = fmt::format("{:016x}", summary.digest);
@@ -170,7 +170,7 @@ void report_input(const replay::TrafficSummary& summary, Report& report) {
 
 Facts input_facts(const Report& report) {
   return {"Input",
-          report.data().at("input"),
+          value_at(report.data(), "input"),
           {{"formats", "Format"},
            "start_time",
            "span_seconds",

@@ -14,23 +14,23 @@ std::string_view source_of(const replay::FetchTime& setting, const replay::Timin
   return setting.is_learned ? "none_in_input" : "instant";
 }
 
-std::string input_times_text(const Value& data) {
-  const Value& times = data.at("fetch_time");
+std::string input_times_text(const Json& data) {
+  const Json& times = value_at(data, "fetch_time");
   const std::string timed = fmt::format("Fetch times come from the input, which timed {} of {}",
-                                        show(times.at("lookups_with_wait"), Unit::kCount),
-                                        counted(data.at("input.lookups"), "lookup"));
-  if (times.at("fetches_seen").count() == 0)
+                                        show(value_at(times, "lookups_with_wait"), Unit::kCount),
+                                        counted(value_at(data, "input.lookups"), "lookup"));
+  if (count_at(times, "fetches_seen") == 0)
     return timed + ". All were answered at once, so a miss takes no longer than a hit did.";
   return fmt::format(
       "{}. {} of them waited for a fetch; a miss that the real cache answered at once is assumed "
       "to take as long as the last fetch for its name or domain.",
-      timed, show(times.at("fetches_seen"), Unit::kCount));
+      timed, show(value_at(times, "fetches_seen"), Unit::kCount));
 }
 
 }  // namespace
 
-Value latency_data(const replay::Latency& latency) {
-  Value data;
+Json latency_data(const replay::Latency& latency) {
+  Json data;
   data["mean"] = latency.mean;
   data["p50"] = latency.p50;
   data["p90"] = latency.p90;
@@ -38,32 +38,32 @@ Value latency_data(const replay::Latency& latency) {
   return data;
 }
 
-Value waits_data(const replay::Waits& waits) {
-  Value data = Value::list();
+Json waits_data(const replay::Waits& waits) {
+  Json data = Json::array();
   for (const replay::Waits::Band& band : waits.bands()) {
     if (band.lookups == 0) continue;
-    Value& item = data.append();
+    Json& item = data.emplace_back();
     item["seconds"] = band.micros / band.lookups / kMicrosPerSecond;
     item["lookups"] = std::llround(band.lookups);
   }
   return data;
 }
 
-replay::Waits read_waits(const Value& data) {
+replay::Waits read_waits(const Json& data) {
   replay::Waits waits;
-  for (const auto& [none, band] : data.members()) {
-    const Value& seconds = band.at("seconds");
-    if (!seconds.is_number() || seconds.number() <= 0 ||
-        std::chrono::duration<double>(seconds.number()) > 2 * replay::kClientPatience ||
-        band.at("lookups").kind() != Value::Kind::kCount)
+  for (const Json& band : data) {
+    const Json& seconds = value_at(band, "seconds");
+    if (!seconds.is_number() || seconds.get<double>() <= 0 ||
+        std::chrono::duration<double>(seconds.get<double>()) > 2 * replay::kClientPatience ||
+        !value_at(band, "lookups").is_number_unsigned())
       throw std::runtime_error("a band of waits is wrong");
-    waits.add(seconds.number() * kMicrosPerSecond, band.at("lookups").number());
+    waits.add(seconds.get<double>() * kMicrosPerSecond, number_at(band, "lookups"));
   }
   return waits;
 }
 
-Value fetch_time_data(const replay::FetchTime& setting, const replay::TimingCounts& timing) {
-  Value data;
+Json fetch_time_data(const replay::FetchTime& setting, const replay::TimingCounts& timing) {
+  Json data;
   data["source"] = source_of(setting, timing);
   if (!setting.is_learned) return data;
   data["lookups_with_wait"] = timing.waits;
@@ -71,18 +71,18 @@ Value fetch_time_data(const replay::FetchTime& setting, const replay::TimingCoun
   return data;
 }
 
-bool takes_time(const Value& data) {
-  const Value& source = data.at("fetch_time.source");
-  return source == Value("input") || source == Value("fixed");
+bool takes_time(const Json& data) {
+  const Json& source = value_at(data, "fetch_time.source");
+  return source == "input" || source == "fixed";
 }
 
-Note fetch_time_note(const Value& data) {
-  const std::string& source = data.at("fetch_time.source").text();
+Note fetch_time_note(const Json& data) {
+  const std::string& source = text_at(data, "fetch_time.source");
   if (source == "input") return {input_times_text(data)};
   if (source == "fixed") {
-    if (!data.at("variants").is_null()) return {"Fetch times are assumed, as given."};
+    if (!value_at(data, "variants").is_null()) return {"Fetch times are assumed, as given."};
     return {fmt::format("Each fetch is assumed to take {}.",
-                        show(data.at("settings.fetch_time"), Unit::kSeconds))};
+                        show(value_at(data, "settings.fetch_time"), Unit::kSeconds))};
   }
   if (source == "instant") return {kInstantFetchesText};
   return {
@@ -91,10 +91,11 @@ Note fetch_time_note(const Value& data) {
       "millisecond, or set --fetch-time."};
 }
 
-std::string latency_text(const Value& latency, const Value& failed) {
-  const bool has_failures = failed.is_number() && failed.number() > 0;
-  return fmt::format("a mean latency of {} (p90 {}{})", show(latency.at("mean"), Unit::kSeconds),
-                     show(latency.at("p90"), Unit::kSeconds),
+std::string latency_text(const Json& latency, const Json& failed) {
+  const bool has_failures = failed.is_number() && failed.get<double>() > 0;
+  return fmt::format("a mean latency of {} (p90 {}{})",
+                     show(value_at(latency, "mean"), Unit::kSeconds),
+                     show(value_at(latency, "p90"), Unit::kSeconds),
                      has_failures ? "; " + counted(failed, "failed lookup") + " left out" : "");
 }
 

@@ -11,19 +11,19 @@ namespace dnscachesim::cli {
 constexpr const char* kInstantFetchesText =
     "Latency is 0, since fetches take no time (see --fetch-time).";
 
-Value latency_data(const replay::Latency& latency);
+Json latency_data(const replay::Latency& latency);
 
 /// The bands that hold any lookups, so that a fleet's percentiles can be made of saved results.
-Value waits_data(const replay::Waits& waits);
+Json waits_data(const replay::Waits& waits);
 /// Null gives none. Throws if `data` is anything else that `waits_data` did not make.
-replay::Waits read_waits(const Value& data);
+replay::Waits read_waits(const Json& data);
 
-Value fetch_time_data(const replay::FetchTime& setting, const replay::TimingCounts& timing);
+Json fetch_time_data(const replay::FetchTime& setting, const replay::TimingCounts& timing);
 /// Whether a report's fetches took any time, by its `fetch_time`.
-bool takes_time(const Value& data);
-Note fetch_time_note(const Value& data);
+bool takes_time(const Json& data);
+Note fetch_time_note(const Json& data);
 
 /// Such as `a mean latency of 43 ms (p90 132 ms)`. It names the `failed` lookups, if any.
-std::string latency_text(const Value& latency, const Value& failed = {});
+std::string latency_text(const Json& latency, const Json& failed = {});
 
 }  // namespace dnscachesim::cli

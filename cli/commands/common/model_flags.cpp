@@ -233,8 +233,8 @@ const cache::LayoutInfo& ModelFlags::layout_or_default(
 
 void ModelFlags::put_settings(Report& report) const {
   const replay::Model rules = model();
-  Value& settings = report["settings"];
-  settings["resolver"] = resolver_ ? Value(resolver_->name()) : Value();
+  Json& settings = report["settings"];
+  settings["resolver"] = resolver_ ? Json(resolver_->name()) : Json();
   settings["warmup"] = rules.warmup;
   settings["min_ttl"] = rules.ttl.min;
   settings["max_ttl"] = rules.ttl.max;
@@ -245,17 +245,17 @@ void ModelFlags::put_settings(Report& report) const {
   settings["ecs"] = ecs_text(rules.key.ecs);
   settings["sweep_interval"] = rules.sweep_interval;
   settings["fetch_time"] =
-      rules.fetch_time.is_learned ? Value("auto") : Value(in_seconds(rules.fetch_time.fixed));
+      rules.fetch_time.is_learned ? Json("auto") : Json(in_seconds(rules.fetch_time.fixed));
   settings["recursion"] = rules.recursion.has_value();
   settings["qname_minimisation"] = rules.recursion && rules.recursion->minimises;
   settings["server_lookups"] = rules.recursion ? rules.recursion->server_lookups : 0;
   settings["set"] = settings_;
-  Value& outage = settings["outage"];
+  Json& outage = settings["outage"];
   if (disruptions_.outage) {
     outage["start"] = in_seconds(disruptions_.outage->start);
     outage["length"] = in_seconds(disruptions_.outage->length);
   }
-  settings["restart"] = disruptions_.restart ? Value(in_seconds(*disruptions_.restart)) : Value();
+  settings["restart"] = disruptions_.restart ? Json(in_seconds(*disruptions_.restart)) : Json();
   settings["restart_tier"] = restarted_names()[static_cast<size_t>(restarted_)];
   settings["front"] = front_.settings();
   settings["nodes"] = rules.nodes;
@@ -265,13 +265,13 @@ void ModelFlags::put_settings(Report& report) const {
   if (!resolver_) return;
 
   const replay::Profile& profile = *resolver_->profile;
-  Value& resolver = report["resolver"];
+  Json& resolver = report["resolver"];
   resolver["name"] = profile.name;
   resolver["version"] = resolver_->version;
   resolver["checked"] = resolver_->is_checked;
   resolver["counter"] = profile.counter;
   resolver["memory_setting"] =
-      profile.memory_setting.empty() ? Value() : Value(profile.memory_setting);
+      profile.memory_setting.empty() ? Json() : Json(profile.memory_setting);
 }
 
 void ModelFlags::add_notes(Report& report) const {

@@ -5,7 +5,7 @@ namespace dnscachesim::cli {
 using replay::MissCause;
 using replay::share_of;
 
-void put_stats(Value& into, const replay::Outcome& outcome, const replay::Model& model) {
+void put_stats(Json& into, const replay::Outcome& outcome, const replay::Model& model) {
   const replay::Stats& stats = outcome.stats;
   into["lookups"] = stats.all.lookups;
   into["hits"] = stats.all.hits;
@@ -33,14 +33,14 @@ void put_stats(Value& into, const replay::Outcome& outcome, const replay::Model&
   }
 }
 
-void put_node_totals(Value& into, const replay::Outcome& outcome) {
+void put_node_totals(Json& into, const replay::Outcome& outcome) {
   if (outcome.nodes.size() < 2) return;
   into["duplicated_entries"] = outcome.duplicated_entries;
   into["load_skew"] = outcome.load_skew();
 }
 
-Value miss_causes_data(const replay::Stats& stats) {
-  Value causes;
+Json miss_causes_data(const replay::Stats& stats) {
+  Json causes;
   causes["first_seen"] = stats.misses_by(MissCause::kFirstSeen);
   causes["expired"] = stats.misses_by(MissCause::kExpired);
   causes["evicted"] = stats.misses_by(MissCause::kEvicted);
@@ -48,14 +48,14 @@ Value miss_causes_data(const replay::Stats& stats) {
   return causes;
 }
 
-Value timeline_data(const replay::Outcome& outcome) {
-  Value timeline = Value::list();
+Json timeline_data(const replay::Outcome& outcome) {
+  Json timeline = Json::array();
   for (size_t i = 1; i < outcome.timeline.size(); ++i) {
     const replay::Moment& end = outcome.timeline[i];
     const replay::HitCount& before = outcome.timeline[i - 1].count;
     const replay::HitCount interval{end.count.lookups - before.lookups,
                                     end.count.hits - before.hits};
-    Value& item = timeline.append();
+    Json& item = timeline.emplace_back();
     item["second"] = end.second;
     if (interval.lookups > 0) {
       item["lookups"] = interval.lookups;
@@ -67,33 +67,33 @@ Value timeline_data(const replay::Outcome& outcome) {
   return timeline;
 }
 
-Value lifetimes_data(const std::vector<replay::LifetimeHistogram::Band>& bands) {
-  Value lifetimes;
+Json lifetimes_data(const std::vector<replay::LifetimeHistogram::Band>& bands) {
+  Json lifetimes;
   for (const auto& band : bands) {
-    Value& item = lifetimes.append();
+    Json& item = lifetimes.emplace_back();
     item["up_to"] = band.up_to;
     item["lookups"] = band.lookups;
   }
   return lifetimes;
 }
 
-BarChart lifetimes_chart(const Value& lifetimes) {
+BarChart lifetimes_chart(const Json& lifetimes) {
   BarChart chart("Lookups by their answer's TTL", "lookups");
-  for (const Value::Member& band : lifetimes.members()) {
-    const Value& up_to = band.value.at("up_to");
-    const std::string label = !up_to.is_number()    ? "longer"
-                              : up_to.number() == 0 ? "not cached"
-                                                    : "up to " + show(up_to, Unit::kSeconds);
-    chart.add_bar(label, band.value.at("lookups"));
+  for (const Json& band : lifetimes) {
+    const Json& up_to = value_at(band, "up_to");
+    const std::string label = !up_to.is_number()         ? "longer"
+                              : up_to.get<double>() == 0 ? "not cached"
+                                                         : "up to " + show(up_to, Unit::kSeconds);
+    chart.add_bar(label, value_at(band, "lookups"));
   }
   return chart;
 }
 
-std::string entries_text(const Value& count) {
+std::string entries_text(const Json& count) {
   return counted(count, "entry", "entries");
 }
 
-void add_timeline_charts(Report& report, const Value& timeline, Shown hit_rate_shown) {
+void add_timeline_charts(Report& report, const Json& timeline, Shown hit_rate_shown) {
   report.add(LineChart("Hit rate over time", "second", "hit_rate").add_series("hit rate", timeline),
              hit_rate_shown);
   report.add(

@@ -7,9 +7,9 @@
 namespace dnscachesim::cli {
 namespace {
 
-Value tier_data(const replay::TierOutcome& tier, std::string name, const replay::Profile* profile,
-                uint32_t nodes) {
-  Value data;
+Json tier_data(const replay::TierOutcome& tier, std::string name, const replay::Profile* profile,
+               uint32_t nodes) {
+  Json data;
   data["name"] = std::move(name);
   data["nodes"] = nodes;
   data["lookups"] = tier.count.lookups;
@@ -19,13 +19,13 @@ Value tier_data(const replay::TierOutcome& tier, std::string name, const replay:
   data["allocated_bytes"] = tier.allocated_bytes;
   data["evictions"] = tier.evictions;
   put_modelled_memory(data, tier.modelled, profile, nodes);
-  if (Value pools = pools_data(tier); !pools.is_null()) data["pools"] = std::move(pools);
+  if (Json pools = pools_data(tier); !pools.is_null()) data["pools"] = std::move(pools);
   return data;
 }
 
 }  // namespace
 
-void put_modelled_memory(Value& into, const replay::ModelledBytes& bytes,
+void put_modelled_memory(Json& into, const replay::ModelledBytes& bytes,
                          const replay::Profile* profile, uint32_t nodes) {
   if (profile == nullptr || !profile->model.sizes) return;
   if (bytes.reported != 0) into["modelled_own_bytes"] = bytes.reported / nodes;
@@ -33,11 +33,11 @@ void put_modelled_memory(Value& into, const replay::ModelledBytes& bytes,
   into["modelled_process_bytes"] = profile->idle_bytes + bytes.resident / nodes;
 }
 
-Value pools_data(const replay::TierOutcome& tier) {
-  Value pools;
+Json pools_data(const replay::TierOutcome& tier) {
+  Json pools;
   if (tier.pools.size() < 2) return pools;
   for (const replay::PoolOutcome& pool : tier.pools) {
-    Value& data = pools.append();
+    Json& data = pools.emplace_back();
     data["name"] = pool.room.name;
     if (!pool.capacity.is_unlimited()) {
       const bool is_in_entries = pool.capacity.unit == cache::Capacity::Unit::kEntries;
@@ -51,7 +51,7 @@ Value pools_data(const replay::TierOutcome& tier) {
   return pools;
 }
 
-Table pools_table(std::string title, const Value& pools) {
+Table pools_table(std::string title, const Json& pools) {
   return {std::move(title), pools,
           fields_in(pools, {{"name", "Pool"},
                             "capacity",
@@ -61,19 +61,19 @@ Table pools_table(std::string title, const Value& pools) {
                             "modelled_pool_bytes"})};
 }
 
-Value tiers_data(const replay::Outcome& outcome, const replay::Model& model,
-                 const ModelFlags& flags) {
-  Value tiers;
+Json tiers_data(const replay::Outcome& outcome, const replay::Model& model,
+                const ModelFlags& flags) {
+  Json tiers;
   if (!model.front) return tiers;
-  tiers.append(tier_data(outcome.tiers.front(), flags.front().name(), flags.front().profile(),
-                         model.front->nodes));
-  tiers.append(tier_data(outcome.tiers.back(),
-                         flags.resolver() ? flags.resolver()->name() : "generic", flags.profile(),
-                         model.nodes));
+  tiers.push_back(tier_data(outcome.tiers.front(), flags.front().name(), flags.front().profile(),
+                            model.front->nodes));
+  tiers.push_back(tier_data(outcome.tiers.back(),
+                            flags.resolver() ? flags.resolver()->name() : "generic",
+                            flags.profile(), model.nodes));
   return tiers;
 }
 
-Table tiers_table(const Value& tiers) {
+Table tiers_table(const Json& tiers) {
   return {"Tiers, the front first", tiers,
           fields_in(tiers, {{"name", "Tier"},
                             "nodes",
@@ -84,9 +84,9 @@ Table tiers_table(const Value& tiers) {
                             {"modelled_cache_bytes", "Each node (modelled)"}})};
 }
 
-Value upstream_data(const replay::Outcome& outcome, const replay::Model& model,
-                    const replay::TrafficSummary& traffic) {
-  Value data = Value::object();
+Json upstream_data(const replay::Outcome& outcome, const replay::Model& model,
+                   const replay::TrafficSummary& traffic) {
+  Json data = Json::object();
   if (model.recursion) {
     data["zones_from"] = traffic.upstream.referrals > 0 ? "upstream_side" : "clients_side";
     data["assumed_server_lookups"] = outcome.stats.server_lookups;
@@ -99,23 +99,24 @@ Value upstream_data(const replay::Outcome& outcome, const replay::Model& model,
 }
 
 void add_upstream_note(Report& report) {
-  const Value& upstream = report.data().at("upstream");
-  if (upstream.at("zones_from").is_null()) return;
-  const Value& assumed = upstream.at("assumed_server_lookups");
+  const Json& upstream = value_at(report.data(), "upstream");
+  if (value_at(upstream, "zones_from").is_null()) return;
+  const Json& assumed = value_at(upstream, "assumed_server_lookups");
   report.add(Note{fmt::format(
       "Recursion is modelled. {}{}",
-      upstream.at("zones_from") == Value("upstream_side")
+      value_at(upstream, "zones_from") == "upstream_side"
           ? "Zone cuts, their TTLs and round trips are learned from the input's upstream side."
           : fmt::format(
                 "No client sees it, so zones are assumed at each registered domain and SOA, "
                 "and their delegations to last {}.",
                 show(replay::ZoneMap::kAssumedDelegationTtl, Unit::kSeconds)),
-      assumed.count() == 0
+      assumed.get<uint64_t>() == 0
           ? ""
-          : fmt::format(" {} of the upstream queries{} are assumed, for name servers' addresses "
-                        "(--server-lookups).",
-                        show(assumed, Unit::kCount),
-                        report.data().at("ceiling").is_null() ? "" : " of an unlimited cache"))});
+          : fmt::format(
+                " {} of the upstream queries{} are assumed, for name servers' addresses "
+                "(--server-lookups).",
+                show(assumed, Unit::kCount),
+                value_at(report.data(), "ceiling").is_null() ? "" : " of an unlimited cache"))});
 }
 
 }  // namespace dnscachesim::cli

@@ -6,21 +6,21 @@
 namespace dnscachesim::cli {
 
 /// Per node, and nothing for a model with no sizes. `profile` may be null.
-void put_modelled_memory(Value& into, const replay::ModelledBytes& bytes,
+void put_modelled_memory(Json& into, const replay::ModelledBytes& bytes,
                          const replay::Profile* profile, uint32_t nodes);
 
 /// Null if the tier has only one.
-Value pools_data(const replay::TierOutcome& tier);
-Table pools_table(std::string title, const Value& pools);
+Json pools_data(const replay::TierOutcome& tier);
+Table pools_table(std::string title, const Json& pools);
 
 /// Null with no front.
-Value tiers_data(const replay::Outcome& outcome, const replay::Model& model,
-                 const ModelFlags& flags);
-Table tiers_table(const Value& tiers);
+Json tiers_data(const replay::Outcome& outcome, const replay::Model& model,
+                const ModelFlags& flags);
+Table tiers_table(const Json& tiers);
 
 /// What the predicted load rests on, and what the input shows of the real one.
-Value upstream_data(const replay::Outcome& outcome, const replay::Model& model,
-                    const replay::TrafficSummary& traffic);
+Json upstream_data(const replay::Outcome& outcome, const replay::Model& model,
+                   const replay::TrafficSummary& traffic);
 /// `data` has that under `upstream`.
 void add_upstream_note(Report& report);
 

@@ -10,6 +10,7 @@
 #include <system_error>
 
 #include "cli/report/json.h"
+#include "cli/report/saved_result.h"
 #include "cli/system/interrupt.h"
 #include "replay/studies/layouts/child_process.h"
 
@@ -56,7 +57,7 @@ std::string complaint_in(const Transcript& errors) {
   return last;
 }
 
-Value result_in(const Transcript& output) {
+Json result_in(const Transcript& output) {
   if (!is_saved_result(output.path())) throw std::runtime_error("printed no result of layouts");
   return read_result(output.path());
 }
@@ -76,7 +77,7 @@ bool Build::is_plugin() const {
   return name.ends_with(".so") || name.find(".so.") != std::string::npos;
 }
 
-std::optional<Value> Build::measure() const {
+std::optional<Json> Build::measure() const {
   const Transcript output;
   const Transcript errors;
   const auto run = [&]() -> std::string {

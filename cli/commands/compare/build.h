@@ -3,7 +3,7 @@
 
 #include <optional>
 
-#include "cli/report/value.h"
+#include "cli/report/json_fwd.h"
 
 namespace dnscachesim::cli {
 
@@ -17,7 +17,7 @@ class Build {
   bool is_plugin() const;
 
   /// The result of one run; nothing if the user stopped it. Throws, naming the build, if it fails.
-  std::optional<Value> measure() const;
+  std::optional<Json> measure() const;
 
  private:
   std::string path_;

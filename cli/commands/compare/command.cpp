@@ -4,7 +4,7 @@
 #include "cli/commands/compare/report.h"
 #include "cli/commands/compare/rounds.h"
 #include "cli/commands/compare/trackers.h"
-#include "cli/report/json.h"
+#include "cli/report/saved_result.h"
 
 namespace dnscachesim::cli {
 namespace {
@@ -58,7 +58,7 @@ class CompareCommand final : public Command {
 
   void run(Session& session) override {
     Report& report = session.report();
-    Value& settings = report["settings"];
+    Json& settings = report["settings"];
     settings["base"] = base_path_;
     settings["new"] = new_path_;
     for (const Gate& gate : gates_) settings["fail_above"][gate.metric] = gate.limit;
@@ -74,7 +74,7 @@ class CompareCommand final : public Command {
 
  private:
   Pairing read() const {
-    Value base = read_result(base_path_);
+    Json base = read_result(base_path_);
     return pair_results(std::move(base), base_path_, read_result(new_path_), new_path_);
   }
 

@@ -26,16 +26,16 @@ std::string extended(const std::string& text, std::string_view separator, std::s
 
 /// What tells a list's item from the others. Items with none, such as a timeline's, are left out.
 struct Identity {
-  explicit Identity(const Value& item) {
+  explicit Identity(const Json& item) {
     for (const std::string_view name_key : {"name", "policy", "variant"}) {
-      if (item.at(name_key).is_text()) name = extended(name, " ", item.at(name_key).text());
+      if (value_at(item, name_key).is_string()) name = extended(name, " ", text_at(item, name_key));
     }
     words = name;
     for (const std::string_view size_key : {"memory_limit", "capacity"}) {
-      if (!name.empty() || !item.at(size_key).is_number()) continue;
+      if (!name.empty() || !value_at(item, size_key).is_number()) continue;
       key = size_key;
-      name = fmt::format("{:.0f}", item.at(key).number());
-      words = "at " + show(item.at(key), unit_of(key));
+      name = fmt::format("{:.0f}", number_at(item, key));
+      words = "at " + show(value_at(item, key), unit_of(key));
     }
   }
 
@@ -53,22 +53,22 @@ struct Place {
   std::string_view identity_key;
 };
 
-Reading reading_of(const Value& owner, const std::string& key, bool is_part) {
+Reading reading_of(const Json& owner, const std::string& key, bool is_part) {
   Reading reading;
-  if (owner.at(key).is_number()) {
-    reading.value = owner.at(key).number();
+  if (value_at(owner, key).is_number()) {
+    reading.value = number_at(owner, key);
   } else if (is_part && owner.is_object()) {
     reading.value = 0;  // a breakdown need not list its empty parts
   }
-  for (const auto& [none, sample] : owner.at(key + "_samples").members()) {
-    if (sample.is_number()) reading.samples.push_back(sample.number());
+  for (const Json& sample : value_at(owner, key + "_samples")) {
+    if (sample.is_number()) reading.samples.push_back(sample.get<double>());
   }
   return reading;
 }
 
-const Value& item_named(const Value& list, const std::string& name) {
-  static const Value null;
-  for (const auto& [none, item] : list.members()) {
+const Json& item_named(const Json& list, const std::string& name) {
+  static const Json null;
+  for (const Json& item : list) {
     if (Identity(item).name == name) return item;
   }
   return null;
@@ -76,31 +76,30 @@ const Value& item_named(const Value& list, const std::string& name) {
 
 class Walker {
  public:
-  void objects(const Value& base, const Value& latest, const Place& place) {
-    for (const auto& [key, value] : base.members()) member(base, latest, key, place);
-    for (const auto& [key, value] : latest.members()) {
-      if (std::ranges::count(base.members(), key, &Value::Member::key) == 0) {
-        member(base, latest, key, place);
-      }
+  void objects(const Json& base, const Json& latest, const Place& place) {
+    for (const auto& [key, value] : base.items()) member(base, latest, key, place);
+    for (const auto& [key, value] : latest.items()) {
+      if (!base.contains(key)) member(base, latest, key, place);
     }
   }
 
   std::vector<Difference> differences;
 
  private:
-  void member(const Value& base, const Value& latest, const std::string& key, const Place& outer) {
+  void member(const Json& base, const Json& latest, const std::string& key, const Place& outer) {
     if (key == outer.identity_key || (outer.depth == 0 && contains(kSkippedSections, key))) return;
-    const Value& present = base.at(key).is_null() ? latest.at(key) : base.at(key);
+    const Json& present =
+        value_at(base, key).is_null() ? value_at(latest, key) : value_at(base, key);
     Place place{extended(outer.keys, ".", key), extended(outer.path, ".", key), outer.subject,
                 outer.depth};
-    if (present.is_list()) {
+    if (present.is_array()) {
       place.depth = std::max(place.depth, 1);
-      lists(base.at(key), latest.at(key), place);
+      lists(value_at(base, key), value_at(latest, key), place);
     } else if (present.is_object()) {
       const bool is_plain_section = outer.depth == 0 && (key == "cache" || key == "memory");
       if (!is_plain_section) place.subject = extended(place.subject, " ", in_words(key));
       ++place.depth;
-      objects(base.at(key), latest.at(key), place);
+      objects(value_at(base, key), value_at(latest, key), place);
     } else if (const Metric* metric = find_metric(place.keys); metric && present.is_number()) {
       const bool is_part = !metric->key.ends_with(key);
       const bool is_main = !is_part && place.depth <= 1;
@@ -116,30 +115,30 @@ class Walker {
     }
   }
 
-  void lists(const Value& base, const Value& latest, const Place& place) {
+  void lists(const Json& base, const Json& latest, const Place& place) {
     if (pairs_unlike_names(base, latest, place)) return;
-    for (const auto& [none, item] : base.members()) {
+    for (const Json& item : base) {
       const Identity identity(item);
       items(item, item_named(latest, identity.name), identity, place);
     }
-    for (const auto& [none, item] : latest.members()) {
+    for (const Json& item : latest) {
       const Identity identity(item);
       if (item_named(base, identity.name).is_null()) items({}, item, identity, place);
     }
   }
 
   /// One layout or policy against one other is a comparison of two settings.
-  bool pairs_unlike_names(const Value& base, const Value& latest, const Place& place) {
-    if (base.members().size() != 1 || latest.members().size() != 1 || place.depth > 1) return false;
-    const Identity before(base.members().front().value);
-    Identity after(latest.members().front().value);
+  bool pairs_unlike_names(const Json& base, const Json& latest, const Place& place) {
+    if (base.size() != 1 || latest.size() != 1 || place.depth > 1) return false;
+    const Identity before(base.front());
+    Identity after(latest.front());
     if (before.name == after.name || !after.key.empty()) return false;
     after.words = before.words + " → " + after.words;
-    items(base.members().front().value, latest.members().front().value, after, place);
+    items(base.front(), latest.front(), after, place);
     return true;
   }
 
-  void items(const Value& base, const Value& latest, const Identity& identity, Place place) {
+  void items(const Json& base, const Json& latest, const Identity& identity, Place place) {
     if (identity.name.empty()) return;
     place.path = extended(place.path, ".", identity.name);
     place.subject = extended(place.subject, " ", identity.words);
@@ -148,39 +147,39 @@ class Walker {
   }
 };
 
-void check_whole(const Value& result, const std::string& name) {
-  const std::string& command = result.at("command").text();
+void check_whole(const Json& result, const std::string& name) {
+  const std::string& command = text_at(result, "command");
   if (!contains(kComparedCommands, command)) {
     throw std::runtime_error(fmt::format(
         "{}: is a result of {}; compare takes those of replay, layouts and size", name, command));
   }
-  if (result.at("partial").is_true()) {
+  if (value_at(result, "partial") == true) {
     throw std::runtime_error(name + ": is the partial result of a run that did not finish");
   }
-  if (!result.at("input.digest").is_text()) {
+  if (!value_at(result, "input.digest").is_string()) {
     throw std::runtime_error(name + ": has no input.digest to say which traffic it is from");
   }
 }
 
-void check_comparable(const Value& base, const std::string& base_name, const Value& latest,
+void check_comparable(const Json& base, const std::string& base_name, const Json& latest,
                       const std::string& latest_name) {
-  if (base.at("command") != latest.at("command")) {
+  if (value_at(base, "command") != value_at(latest, "command")) {
     throw std::runtime_error(fmt::format("{} is a result of {}, and {} of {}", base_name,
-                                         base.at("command").text(), latest_name,
-                                         latest.at("command").text()));
+                                         text_at(base, "command"), latest_name,
+                                         text_at(latest, "command")));
   }
   check_whole(base, base_name);
   check_whole(latest, latest_name);
-  if (base.at("input.digest") != latest.at("input.digest")) {
+  if (value_at(base, "input.digest") != value_at(latest, "input.digest")) {
     throw std::runtime_error(fmt::format(
         "{} and {} are from different traffic (digests {} and {}); run both on the same input",
-        base_name, latest_name, base.at("input.digest").text(), latest.at("input.digest").text()));
+        base_name, latest_name, text_at(base, "input.digest"), text_at(latest, "input.digest")));
   }
 }
 
 }  // namespace
 
-Pairing pair_results(Value base, const std::string& base_name, Value latest,
+Pairing pair_results(Json base, const std::string& base_name, Json latest,
                      const std::string& latest_name) {
   check_comparable(base, base_name, latest, latest_name);
   Walker walker;

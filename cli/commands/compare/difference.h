@@ -1,6 +1,7 @@
 // The metrics of two results, paired up.
 #pragma once
 
+#include "cli/report/json.h"
 #include "cli/report/metrics.h"
 
 namespace dnscachesim::cli {
@@ -16,14 +17,14 @@ struct Difference : replay::Comparison {
 };
 
 struct Pairing {
-  Value base;
-  Value latest;
+  Json base;
+  Json latest;
   std::vector<Difference> differences;
   std::optional<uint32_t> rounds;  ///< if the builds took turns; the results are then the first
 };
 
 /// Throws, naming the two, unless both are whole results of one command on the same traffic.
-Pairing pair_results(Value base, const std::string& base_name, Value latest,
+Pairing pair_results(Json base, const std::string& base_name, Json latest,
                      const std::string& latest_name);
 
 }  // namespace dnscachesim::cli

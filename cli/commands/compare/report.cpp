@@ -62,9 +62,9 @@ Warning undecided(const Gate& gate, const Difference& difference) {
 }
 
 // A gate must not pass because the plugin that it guards has no figures.
-void check_plugins(const Value& latest, bool has_gates, Report& report) {
-  for (const auto& [none, failure] : latest.at("failed_plugins").members()) {
-    const std::string message = "in the new result, " + show(failure.at("error"));
+void check_plugins(const Json& latest, bool has_gates, Report& report) {
+  for (const Json& failure : value_at(latest, "failed_plugins")) {
+    const std::string message = "in the new result, " + show(value_at(failure, "error"));
     if (has_gates) throw std::runtime_error(message);
     report.warn({"plugin_failed", message});
   }
@@ -102,9 +102,9 @@ void apply_gate(const Gate& gate, std::vector<Row>& rows, Report& report) {
   }
 }
 
-Value data_of(const Row& row) {
+Json data_of(const Row& row) {
   const Difference& difference = row.difference;
-  Value item;
+  Json item;
   item["metric"] = difference.path;
   item["unit"] = unit_name(difference.metric->unit);
   item["better"] = kBetterNames[size_t(difference.metric->better)];
@@ -117,8 +117,8 @@ Value data_of(const Row& row) {
   if (difference.metric->accuracy == Accuracy::kSampled) {
     item["p_value"] = difference.p_value();
     const std::optional<replay::Estimate> interval = difference.estimate();
-    item["change_low"] = interval ? Value(interval->low) : Value();
-    item["change_high"] = interval ? Value(interval->high) : Value();
+    item["change_low"] = interval ? Json(interval->low) : Json();
+    item["change_high"] = interval ? Json(interval->high) : Json();
     item["base_samples"] = difference.base.samples;
     item["new_samples"] = difference.latest.samples;
   }
@@ -209,27 +209,27 @@ std::string headline(const std::vector<Row>& rows, bool has_gates) {
                      failed.size() > 1 ? fmt::format(" (the worst of {})", failed.size()) : "");
 }
 
-Value changed_settings(const Value& base, const Value& latest) {
-  Value changes = Value::object();
-  for (const Value* side : {&base, &latest}) {
-    for (const auto& [key, value] : side->at("settings").members()) {
+Json changed_settings(const Json& base, const Json& latest) {
+  Json changes = Json::object();
+  for (const Json* side : {&base, &latest}) {
+    for (const auto& [key, value] : value_at(*side, "settings").items()) {
       const std::string path = "settings." + key;
-      if (base.at(path) == latest.at(path)) continue;
-      changes[key]["base"] = base.at(path);
-      changes[key]["new"] = latest.at(path);
+      if (value_at(base, path) == value_at(latest, path)) continue;
+      changes[key]["base"] = value_at(base, path);
+      changes[key]["new"] = value_at(latest, path);
     }
   }
   return changes;
 }
 
-Note settings_note(const Value& changes) {
+Note settings_note(const Json& changes) {
   std::vector<std::string> parts;
-  for (const auto& [key, change] : changes.members()) {
-    const auto side = [unit = unit_of("settings." + key)](const Value& value) {
+  for (const auto& [key, change] : changes.items()) {
+    const auto side = [unit = unit_of("settings." + key)](const Json& value) {
       return value.is_null() ? "unset" : show(value, unit);
     };
-    parts.push_back(fmt::format("{} from {} to {}", in_words(key), side(change.at("base")),
-                                side(change.at("new"))));
+    parts.push_back(fmt::format("{} from {} to {}", in_words(key), side(value_at(change, "base")),
+                                side(value_at(change, "new"))));
   }
   return {fmt::format("Settings that changed: {}.", joined(parts, "; "))};
 }
@@ -246,19 +246,20 @@ bool report_comparison(const Pairing& pairing, const std::vector<Gate>& gates, R
   for (const Gate& gate : gates) apply_gate(gate, rows, report);
   const auto regressions = std::ranges::count_if(rows, [](const Row& row) { return row.breached; });
 
-  Value& comparison = report["comparison"];
-  comparison["command"] = base.at("command");
-  comparison["digest"] = base.at("input.digest");
-  comparison["base_version"] = base.at("version");
-  comparison["new_version"] = latest.at("version");
+  Json& comparison = report["comparison"];
+  comparison["command"] = value_at(base, "command");
+  comparison["digest"] = value_at(base, "input.digest");
+  comparison["base_version"] = value_at(base, "version");
+  comparison["new_version"] = value_at(latest, "version");
   comparison["regressions"] = regressions;
   comparison["rounds"] = rounds;
-  const Value& changes = comparison["changed_settings"] = changed_settings(base, latest);
-  Value& items = report["metrics"] = Value::list();
-  for (const Row& row : rows) items.append(data_of(row));
+  const Json changes = changed_settings(base, latest);
+  comparison["changed_settings"] = changes;
+  Json& items = report["metrics"] = Json::array();
+  for (const Row& row : rows) items.push_back(data_of(row));
 
   report.add(Headline{headline(rows, !gates.empty())});
-  if (!changes.members().empty()) report.add(settings_note(changes));
+  if (!changes.empty()) report.add(settings_note(changes));
   if (rounds) {
     report.add(
         Note{fmt::format("The builds took turns for {} rounds. Intervals are at 99%.", *rounds)});

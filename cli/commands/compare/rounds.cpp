@@ -13,8 +13,8 @@ namespace {
 constexpr uint32_t kFirstLook = 10;
 
 std::optional<Pairing> measure_once(const Build& base, const Build& latest, bool base_is_first) {
-  std::optional<Value> first = (base_is_first ? base : latest).measure();
-  std::optional<Value> second = first ? (base_is_first ? latest : base).measure() : std::nullopt;
+  std::optional<Json> first = (base_is_first ? base : latest).measure();
+  std::optional<Json> second = first ? (base_is_first ? latest : base).measure() : std::nullopt;
   if (!first || !second) return std::nullopt;
   if (!base_is_first) std::swap(*first, *second);
   return pair_results(std::move(*first), base.path(), std::move(*second), latest.path());

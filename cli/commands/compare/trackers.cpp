@@ -14,36 +14,36 @@ struct Spread {
   double most;
 };
 
-std::optional<Spread> spread_of(const Value& metric) {
+std::optional<Spread> spread_of(const Json& metric) {
   std::vector<double> samples;
-  for (const auto& [none, sample] : metric.at("new_samples").members()) {
-    samples.push_back(sample.number());
+  for (const Json& sample : value_at(metric, "new_samples")) {
+    samples.push_back(sample.get<double>());
   }
   if (samples.size() < 2) return std::nullopt;
   return Spread{std::ranges::min(samples), std::ranges::max(samples)};
 }
 
 /// The metric's path, led by its command, so that one tracker can follow all three commands.
-std::string full_name(const Report& report, const Value& metric) {
-  const std::string prefix = report.data().at("comparison.command").text() + ".";
-  const std::string& path = metric.at("metric").text();
+std::string full_name(const Report& report, const Json& metric) {
+  const std::string prefix = text_at(report.data(), "comparison.command") + ".";
+  const std::string& path = text_at(metric, "metric");
   return path.starts_with(prefix) ? path : prefix + path;
 }
 
 /// github-action-benchmark takes one better direction for a whole file.
 std::string github_action(const Report& report, std::string_view better) {
-  Value entries = Value::list();
-  for (const auto& [none, metric] : report.data().at("metrics").members()) {
-    if (metric.at("better").text() != better || metric.at("new").is_null()) continue;
-    Value& entry = entries.append();
+  Json entries = Json::array();
+  for (const Json& metric : value_at(report.data(), "metrics")) {
+    if (text_at(metric, "better") != better || value_at(metric, "new").is_null()) continue;
+    Json& entry = entries.emplace_back();
     entry["name"] = full_name(report, metric);
-    entry["unit"] = metric.at("unit").text().empty() ? "count" : metric.at("unit");
-    entry["value"] = metric.at("new");
+    entry["unit"] = text_at(metric, "unit").empty() ? "count" : text_at(metric, "unit");
+    entry["value"] = value_at(metric, "new");
     if (const auto spread = spread_of(metric)) {
       entry["range"] = fmt::format("± {:.4g}", (spread->most - spread->least) / 2);
     }
   }
-  return to_json(entries);
+  return json_text(entries);
 }
 
 std::string github_smaller(const Report& report) {
@@ -56,21 +56,21 @@ std::string github_bigger(const Report& report) {
 
 /// Bencher Metric Format: benchmarks, each with measures, each with a value and its bounds.
 std::string bencher(const Report& report) {
-  Value benchmarks = Value::object();
-  for (const auto& [none, metric] : report.data().at("metrics").members()) {
-    if (metric.at("better").text() == "neither" || metric.at("new").is_null()) continue;
+  Json benchmarks = Json::object();
+  for (const Json& metric : value_at(report.data(), "metrics")) {
+    if (text_at(metric, "better") == "neither" || value_at(metric, "new").is_null()) continue;
     const std::string name = full_name(report, metric);
     const size_t dot = name.rfind('.');
     std::string slug = name.substr(dot + 1);
     std::ranges::replace(slug, '_', '-');
-    Value& measure = benchmarks[name.substr(0, dot)][slug];
-    measure["value"] = metric.at("new");
+    Json& measure = benchmarks[name.substr(0, dot)][slug];
+    measure["value"] = value_at(metric, "new");
     if (const auto spread = spread_of(metric)) {
       measure["lower_value"] = spread->least;
       measure["upper_value"] = spread->most;
     }
   }
-  return to_json(benchmarks);
+  return json_text(benchmarks);
 }
 
 }  // namespace

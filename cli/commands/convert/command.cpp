@@ -80,15 +80,16 @@ class ConvertCommand final : public Command {
         path_));
   }
 
-  void report_output(const replay::ConvertResult& result, Value& output, Report& report) const {
+  void report_output(const replay::ConvertResult& result, Json& output, Report& report) const {
     report.warn_all(result.warnings);
     output["lookups"] = result.written;
     output["sampled_out"] = result.sampled_out;
     output["not_anonymized"] = result.not_anonymized;
     report.add(Headline{fmt::format(
-        "Wrote {} of {} to {} ({}, {}{}).", show(output.at("lookups"), Unit::kCount),
-        counted(report.data().at("input.lookups"), "lookup"), path_, output.at("format").text(),
-        settings_.key_file ? "anonymized, " : "", show(output.at("file_bytes"), Unit::kBytes))});
+        "Wrote {} of {} to {} ({}, {}{}).", show(value_at(output, "lookups"), Unit::kCount),
+        counted(value_at(report.data(), "input.lookups"), "lookup"), path_,
+        text_at(output, "format"), settings_.key_file ? "anonymized, " : "",
+        show(value_at(output, "file_bytes"), Unit::kBytes))});
     report.add(input_facts(report), Shown::kInDetail);
   }
 

@@ -18,7 +18,7 @@ namespace {
 /// The groups of options that the quick form has no use for.
 constexpr std::string_view kTrafficGroups[] = {"Sites", "Input", "Model", "What if", "Front"};
 
-void record_side(const std::string& key, const replay::Footprint& side, Value& settings) {
+void record_side(const std::string& key, const replay::Footprint& side, Json& settings) {
   settings[key] = side.name;
   if (side.layout != nullptr) return;
   settings[key + "_bytes_per_entry"] = side.per_entry.allocated;
@@ -86,7 +86,7 @@ class FleetCommand final : public Command {
       throw UsageError("--set: the sites file gives each cache's size");
     if (options.from.layout == nullptr) session.protect_inputs({from_});
     if (options.to.layout == nullptr) session.protect_inputs({to_});
-    Value& settings = session.report()["settings"];
+    Json& settings = session.report()["settings"];
     record_side("from", options.from, settings);
     record_side("to", options.to, settings);
     settings["policy"] = options.from.policy->name;
@@ -135,7 +135,7 @@ class FleetCommand final : public Command {
         ->excludes("--check");
   }
 
-  void record_terms(Value& settings) const {
+  void record_terms(Json& settings) const {
     settings["overhead"] = terms_.overhead;
     settings["occupancy"] = terms_.occupancy;
     settings["server_memory"] = terms_.server_memory;
@@ -160,7 +160,7 @@ class FleetCommand final : public Command {
   }
 
   /// All that a site's figures depend on, beside its row.
-  Value site_settings(Report scratch) const {
+  Json site_settings(Report scratch) const {
     model_.put_settings(scratch);
     // The generic model's figures, and so its fingerprints, are those that 1.0 kept.
     return model_.resolver() ? scratch["settings"] : without_idle_additions(scratch["settings"]);
@@ -186,7 +186,7 @@ class FleetCommand final : public Command {
   void run_sites(Session& session, const replay::SiteOptions& options) const {
     Report& report = session.report();
     const SitesFile file = read_sites_file(*sites_path_);
-    const Value settings = site_settings(report);
+    const Json settings = site_settings(report);
     const SiteRunner runner(options, settings, results_, merge_);
     std::vector<Site> sites = runner.survey(chosen_rows(file), jobs_);
     for (const Site& site : sites) session.protect_inputs(site.files);

@@ -18,7 +18,7 @@ using replay::Reinvestment;
 
 constexpr double kGigabyte = 1e9;
 
-void put_projection(Value& data, const Projection& projection, const FleetTerms& terms) {
+void put_projection(Json& data, const Projection& projection, const FleetTerms& terms) {
   const double saved = projection.allocated.saved();
   data["instances"] = projection.instances;
   data["entries"] = rounded(projection.entries);
@@ -36,19 +36,19 @@ void put_projection(Value& data, const Projection& projection, const FleetTerms&
   data["process_after_bytes"] = rounded(projection.process.after);
   data["process_saved_share"] = projection.process.saved_share();
   data["servers"] = saved / static_cast<double>(terms.server_memory);
-  data["cost"] = terms.cost_per_gb ? Value(saved / kGigabyte * *terms.cost_per_gb) : Value();
+  data["cost"] = terms.cost_per_gb ? Json(saved / kGigabyte * *terms.cost_per_gb) : Json();
 }
 
-Value instance_data(const BeforeAfter& process) {
-  Value data;
+Json instance_data(const BeforeAfter& process) {
+  Json data;
   data["before_bytes"] = rounded(process.before);
   data["after_bytes"] = rounded(process.after);
   data["saved_share"] = process.saved_share();
   return data;
 }
 
-Value split_data(const replay::SplitSaving& split) {
-  Value data;
+Json split_data(const replay::SplitSaving& split) {
+  Json data;
   data["hit_rate_before"] = split.hit_rate().before;
   data["hit_rate_after"] = split.hit_rate().after;
   data["entries_after"] = rounded(split.entries_after);
@@ -58,9 +58,9 @@ Value split_data(const replay::SplitSaving& split) {
   return data;
 }
 
-Value reinvestment_data(const Reinvestment& reinvestment) {
+Json reinvestment_data(const Reinvestment& reinvestment) {
   const BeforeAfter hit_rate = reinvestment.hit_rate();
-  Value data;
+  Json data;
   data["entries_before"] = rounded(reinvestment.entries.before);
   data["entries"] = rounded(reinvestment.entries.after);
   data["entries_when_full"] = rounded(reinvestment.room);
@@ -74,15 +74,15 @@ Value reinvestment_data(const Reinvestment& reinvestment) {
   return data;
 }
 
-Value site_data(const Site& site) {
-  Value data;
+Json site_data(const Site& site) {
+  Json data;
   data["site"] = site.row.name;
   data["line"] = site.row.line;
   data["instances"] = site.row.instances;
-  data["capacity"] = site.row.capacity == cache::Capacity::kUnlimited ? Value() : site.row.capacity;
+  data["capacity"] = site.row.capacity == cache::Capacity::kUnlimited ? Json() : site.row.capacity;
   data["input"] = site.row.input;
   data["status"] = site.status_name();
-  data["error"] = site.error.empty() ? Value() : site.error;
+  data["error"] = site.error.empty() ? Json() : site.error;
   return data;
 }
 
@@ -132,14 +132,14 @@ void warn_by_kind(Report& report, const std::vector<Site>& sites) {
   }
 }
 
-void put_site(Value& data, const SiteResult& result, const replay::ProjectedSite& projected,
+void put_site(Json& data, const SiteResult& result, const replay::ProjectedSite& projected,
               const FleetTerms& terms) {
   const auto service = [&](const replay::Service& figures) {
-    Value item = service_data(figures);
-    if (!result.is_timed) item["latency"] = Value();
+    Json item = service_data(figures);
+    if (!result.is_timed) item["latency"] = Json();
     return item;
   };
-  Value& measured = data["measured"] = service(result.service);
+  Json& measured = data["measured"] = service(result.service);
   measured["from"] = side_data(result.from);
   measured["to"] = side_data(result.to);
   if (const auto& change = result.policy_change)
@@ -154,17 +154,17 @@ void put_site(Value& data, const SiteResult& result, const replay::ProjectedSite
   if (projected.split) data["policy_change"] = split_data(*projected.split);
   if (result.grown && projected.reinvestment) {
     const std::string& why_too_short = result.grown->why_too_short;
-    Value& reinvestment = data["reinvestment"] = reinvestment_data(*projected.reinvestment);
+    Json& reinvestment = data["reinvestment"] = reinvestment_data(*projected.reinvestment);
     reinvestment["too_short"] = !why_too_short.empty();
-    reinvestment["too_short_reason"] = why_too_short.empty() ? Value() : why_too_short;
+    reinvestment["too_short_reason"] = why_too_short.empty() ? Json() : why_too_short;
   }
-  Value& warnings = data["warnings"] = Value::list();
-  for (const Warning& warning : result.warnings) warnings.append(warning_data(warning));
+  Json& warnings = data["warnings"] = Json::array();
+  for (const Warning& warning : result.warnings) warnings.push_back(warning_data(warning));
 }
 
 void put_totals(Report& report, const replay::FleetTotals& totals, size_t listed,
                 const FleetTerms& terms) {
-  Value& fleet = report["fleet"];
+  Json& fleet = report["fleet"];
   fleet["complete"] = totals.sites.size() == listed;
   fleet["sites"] = listed;
   fleet["sites_counted"] = totals.sites.size();
@@ -179,7 +179,7 @@ void put_totals(Report& report, const replay::FleetTotals& totals, size_t listed
         instance_data(instance_percentile(totals.sites, percent));
   }
   if (totals.sites_reinvested == 0) return;
-  Value& reinvestment = report["reinvestment"] = reinvestment_data(totals.reinvestment);
+  Json& reinvestment = report["reinvestment"] = reinvestment_data(totals.reinvestment);
   reinvestment["latency_before"] = latency_data(totals.waits_before_growing.latency());
   reinvestment["latency"] = latency_data(totals.waits_when_grown.latency());
   reinvestment["sites_counted"] = totals.sites_reinvested;
@@ -188,8 +188,8 @@ void put_totals(Report& report, const replay::FleetTotals& totals, size_t listed
       totals.lookups_per_second_too_short / totals.reinvestment.lookups_per_second;
 }
 
-Value entry_data(const SideMemory& side) {
-  Value data;
+Json entry_data(const SideMemory& side) {
+  Json data;
   data["name"] = side.name;
   data["basis"] = side.basis;
   data["bytes_per_entry"] = side.bytes.allocated;
@@ -212,7 +212,7 @@ void put_quick_data(Report& report, const QuickFleet& fleet, const FleetTerms& t
 
   report["from"] = entry_data(fleet.from);
   report["to"] = entry_data(fleet.to);
-  Value& data = report["fleet"];
+  Json& data = report["fleet"];
   put_projection(data, projection, terms);
   data["instances"] = fleet.instances;
   if (fleet.instances)
@@ -228,9 +228,9 @@ void put_quick_data(Report& report, const QuickFleet& fleet, const FleetTerms& t
 
 void put_fleet_data(Report& report, const std::vector<Site>& sites, const FleetTerms& terms) {
   replay::FleetTotals totals;
-  Value list = Value::list();
+  Json list = Json::array();
   for (const Site& site : sites) {
-    Value& data = list.append(site_data(site));
+    Json& data = list.emplace_back(site_data(site));
     if (!site.result) continue;
     const SiteRow& row = site.row;
     const replay::Deployment deployment{row.instances,
@@ -245,7 +245,7 @@ void put_fleet_data(Report& report, const std::vector<Site>& sites, const FleetT
 
 void put_site_list(Report& report, const std::vector<Site>& sites) {
   for (const Site& site : sites) {
-    Value& data = report["sites"].append(site_data(site));
+    Json& data = report["sites"].emplace_back(site_data(site));
     data["files"] = site.files.size();
     data["input_bytes"] = site.input_bytes;
   }

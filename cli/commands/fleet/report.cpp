@@ -15,59 +15,55 @@ namespace {
 constexpr size_t kRowsInBrief = 10;
 constexpr size_t kBarsInChart = 30;
 
-std::string amount(const Value& bytes) {
-  return show(std::abs(bytes.number()), Unit::kDecimalBytes);
-}
-
 /// Such as `going from baseline to packed frees 133 TB (55.9%) over 250G entries`.
-std::string outcome_phrase(const Value& data) {
-  const Value& fleet = data.at("fleet");
-  const Value& share = fleet.at("saved_share");
+std::string outcome_phrase(const Json& data) {
+  const Json& fleet = value_at(data, "fleet");
+  const Json& share = value_at(fleet, "saved_share");
+  const double saved = number_at(fleet, "saved_bytes");
   return fmt::format(
-      "going from {} {} {}{} over {} entries", change_in(data.at("settings")),
-      fleet.at("saved_bytes").number() < 0 ? "costs" : "frees", amount(fleet.at("saved_bytes")),
-      share.is_null() ? "" : " (" + show(std::abs(share.number()), Unit::kShare) + ")",
-      show_brief(fleet.at("entries").number(), Unit::kCount));
+      "going from {} {} {}{} over {} entries", change_in(value_at(data, "settings")),
+      saved < 0 ? "costs" : "frees", show(std::abs(saved), Unit::kDecimalBytes),
+      share.is_null() ? "" : " (" + show(std::abs(share.get<double>()), Unit::kShare) + ")",
+      show_brief(number_at(fleet, "entries"), Unit::kCount));
 }
 
 void add_saving(Report& report) {
-  const Value& fleet = report.data().at("fleet");
-  const Value& settings = report.data().at("settings");
+  const Json& fleet = value_at(report.data(), "fleet");
+  const Json& settings = value_at(report.data(), "settings");
   Facts memory("Fleet (projected)", fleet,
                {"instances",
                 "entries",
                 "occupancy",
                 {"before_bytes", "Allocated before"},
                 {"after_bytes", "Allocated after"}});
-  if (fleet.at("overhead_bytes").number() > 0) {
+  if (number_at(fleet, "overhead_bytes") > 0) {
     for (const char* key : {"overhead_bytes", "process_before_bytes", "process_after_bytes"})
       memory.add(fleet, key);
   }
   report.add(memory.add(fleet, {"upstream_queries_per_second", "Upstream queries"}));
 
   Facts saving("Saving (projected)", fleet, {"saved_bytes", "saved_bytes_low", "saved_bytes_high"});
-  if (fleet.at("saved_bytes_when_full") != fleet.at("saved_bytes"))
+  if (value_at(fleet, "saved_bytes_when_full") != value_at(fleet, "saved_bytes"))
     saving.add(fleet, "saved_bytes_when_full");
   saving.add(fleet, {"saved_share", "Share of allocated"});
-  if (fleet.at("overhead_bytes").number() > 0) saving.add(fleet, "process_saved_share");
+  if (number_at(fleet, "overhead_bytes") > 0) saving.add(fleet, "process_saved_share");
   saving.add(fleet, {"servers",
-                     fmt::format("Servers of {}", show_brief(settings.at("server_memory").number(),
+                     fmt::format("Servers of {}", show_brief(number_at(settings, "server_memory"),
                                                              Unit::kDecimalBytes))});
-  if (!fleet.at("cost").is_null())
-    saving.add(fleet,
-               {"cost", fmt::format("Cost at {} a GB", settings.at("cost_per_gb").number())});
+  if (!value_at(fleet, "cost").is_null())
+    saving.add(fleet, {"cost", fmt::format("Cost at {} a GB", number_at(settings, "cost_per_gb"))});
   report.add(saving);
 }
 
 void add_memory_chart(Report& report) {
-  const Value& fleet = report.data().at("fleet");
+  const Json& fleet = value_at(report.data(), "fleet");
   BarChart chart("Resident memory across the fleet (projected)", {"before_bytes", "Memory"});
   for (const std::string side : {"before", "after"}) {
-    Value parts;
+    Json parts;
     parts["caches"] =
-        fleet.at("process_" + side + "_bytes").number() - fleet.at("overhead_bytes").number();
-    if (fleet.at("overhead_bytes").number() > 0)
-      parts["outside the caches"] = fleet.at("overhead_bytes");
+        number_at(fleet, "process_" + side + "_bytes") - number_at(fleet, "overhead_bytes");
+    if (number_at(fleet, "overhead_bytes") > 0)
+      parts["outside the caches"] = value_at(fleet, "overhead_bytes");
     chart.add_bar(side, parts);
   }
   report.add(chart, Shown::kInHtml);
@@ -75,19 +71,19 @@ void add_memory_chart(Report& report) {
 
 void add_assumptions(Report& report) {
   std::vector<std::string> sentences;
-  for (const auto& [none, sentence] : report.data().at("fleet.assumptions").members())
-    sentences.push_back(sentence.text());
+  for (const Json& sentence : value_at(report.data(), "fleet.assumptions"))
+    sentences.push_back(sentence.get<std::string>());
   report.add(Note{"Assumed: " + joined(sentences, " ")});
 }
 
 /// The sites that have `key`, at most so many, with the largest first.
-Value largest(const Value& sites, const std::string& key, size_t most) {
-  std::vector<Value> chosen;
-  for (const auto& [none, site] : sites.members()) {
-    if (site.at(key).is_number()) chosen.push_back(site);
+Json largest(const Json& sites, const std::string& key, size_t most) {
+  std::vector<Json> chosen;
+  for (const Json& site : sites) {
+    if (value_at(site, key).is_number()) chosen.push_back(site);
   }
   std::ranges::stable_sort(chosen, std::greater(),
-                           [&](const Value& site) { return site.at(key).number(); });
+                           [&](const Json& site) { return number_at(site, key); });
   chosen.resize(std::min(chosen.size(), most));
   return chosen;
 }
@@ -95,53 +91,54 @@ Value largest(const Value& sites, const std::string& key, size_t most) {
 /// A large fleet's first screen has only the sites with most of `key`.
 void add_site_table(Report& report, const std::string& title, const std::string& key,
                     const std::vector<Field>& fields) {
-  const Value all = largest(report.data().at("sites"), key, SIZE_MAX);
-  const bool is_long = all.members().size() > kRowsInBrief;
+  const Json all = largest(value_at(report.data(), "sites"), key, SIZE_MAX);
+  const bool is_long = all.size() > kRowsInBrief;
   report.add(Table(title, all, fields), is_long ? Shown::kInDetail : Shown::kAlways);
   if (!is_long) return;
-  report.add(Table(fmt::format("{}: {} of {}; --details has all", title, kRowsInBrief,
-                               all.members().size()),
+  report.add(Table(fmt::format("{}: {} of {}; --details has all", title, kRowsInBrief, all.size()),
                    largest(all, key, kRowsInBrief), fields),
              Shown::kInBrief);
 }
 
-bool has_latency(const Value& data) {
-  return data.at("latency.mean").number() > 0;
+bool has_latency(const Json& data) {
+  return number_at(data, "latency.mean") > 0;
 }
 
 // Of one instance at each site.
-Note failures_note(const Value& data) {
-  if (data.at("settings.outage").is_null() && data.at("settings.restart").is_null()) return {};
+Note failures_note(const Json& data) {
+  if (value_at(data, "settings.outage").is_null() && value_at(data, "settings.restart").is_null())
+    return {};
   uint64_t failed = 0;
   uint64_t lookups = 0;
-  for (const auto& [unused, site] : data.at("sites").members()) {
-    if (site.at("measured.failed").is_null()) continue;
-    failed += site.at("measured.failed").count();
-    lookups += site.at("measured.lookups").count();
+  for (const Json& site : value_at(data, "sites")) {
+    if (value_at(site, "measured.failed").is_null()) continue;
+    failed += count_at(site, "measured.failed");
+    lookups += count_at(site, "measured.lookups");
   }
   return {fmt::format(
       "Each site was replayed through the {}. Of their {}, {} failed, and are left out of the "
       "latency.",
-      data.at("settings.outage").is_null() ? "restart" : "outage", counted(lookups, "lookup"),
-      show(failed, Unit::kCount))};
+      value_at(data, "settings.outage").is_null() ? "restart" : "outage",
+      counted(lookups, "lookup"), show(failed, Unit::kCount))};
 }
 
-std::string latency_sentences(const Value& data) {
-  const Value& setting = data.at("settings.fetch_time");
+std::string latency_sentences(const Json& data) {
+  const Json& setting = value_at(data, "settings.fetch_time");
   if (!has_latency(data)) {
-    return setting.is_text()
+    return setting.is_string()
                ? "Latency is 0, since no site has times between queries and responses."
                : kInstantFetchesText;
   }
-  const uint64_t untimed =
-      std::ranges::count_if(data.at("sites").members(), [](const Value::Member& site) {
-        return !site.value.at("measured").is_null() && site.value.at("measured.latency").is_null();
-      });
+  const uint64_t untimed = std::ranges::count_if(value_at(data, "sites"), [](const Json& site) {
+    return !value_at(site, "measured").is_null() && value_at(site, "measured.latency").is_null();
+  });
   return fmt::format(
-      "Clients across the fleet have {}, projected with {}.{}", latency_text(data.at("latency")),
-      setting.is_text()                             ? "the fetch times of each site's input"
-      : setting.is_number() && setting.number() > 0 ? "fetches of " + show(setting, Unit::kSeconds)
-                                                    : "the fetch times of saved results",
+      "Clients across the fleet have {}, projected with {}.{}",
+      latency_text(value_at(data, "latency")),
+      setting.is_string() ? "the fetch times of each site's input"
+      : setting.is_number() && setting.get<double>() > 0
+          ? "fetches of " + show(setting, Unit::kSeconds)
+          : "the fetch times of saved results",
       untimed > 0 ? " That leaves out " + counted(untimed, "site") + " with no fetch times." : "");
 }
 
@@ -151,13 +148,13 @@ void add_measurements(Report& report) {
   for (const auto& [side, label] :
        {std::pair{"measured.from.", "Before"}, {"measured.to.", "After"}}) {
     const std::string path = side;
-    const auto has_other_basis = [&](const Value::Member& site) {
-      const Value& basis = site.value.at(path + "basis");
-      return basis.is_text() && basis.text() != "measured";
+    const auto has_other_basis = [&](const Json& site) {
+      const Json& basis = value_at(site, path + "basis");
+      return basis.is_string() && basis.get<std::string>() != "measured";
     };
     fields.emplace_back(path + "allocated_bytes", label, Unit::kDecimalBytes);
     fields.emplace_back(path + "resident_bytes", "resident", Unit::kDecimalBytes);
-    if (std::ranges::any_of(report.data().at("sites").members(), has_other_basis))
+    if (std::ranges::any_of(value_at(report.data(), "sites"), has_other_basis))
       fields.emplace_back(path + "basis", "basis");
   }
   add_site_table(report, "One instance (measured)", "projected.saved_bytes", fields);
@@ -169,36 +166,37 @@ void add_sites(Report& report) {
                   "projected.after_bytes", "projected.saved_bytes", "projected.saved_share"});
 
   BarChart chart("Allocated memory by site (projected)", {"before_bytes", "Memory before"});
-  const Value sites = largest(report.data().at("sites"), "projected.before_bytes", kBarsInChart);
-  for (const auto& [none, site] : sites.members()) {
-    Value parts;
-    parts["kept"] = site.at("projected.after_bytes");
-    parts["freed"] = site.at("projected.saved_bytes");
-    chart.add_bar(site.at("site").text(), parts);
+  const Json sites =
+      largest(value_at(report.data(), "sites"), "projected.before_bytes", kBarsInChart);
+  for (const Json& site : sites) {
+    Json parts;
+    parts["kept"] = value_at(site, "projected.after_bytes");
+    parts["freed"] = value_at(site, "projected.saved_bytes");
+    chart.add_bar(text_at(site, "site"), parts);
   }
   report.add(chart, Shown::kInHtml);
 }
 
-std::string hit_rates_phrase(const Value& data) {
-  const Value& change = data.at("policy_change");
+std::string hit_rates_phrase(const Json& data) {
+  const Json& change = value_at(data, "policy_change");
   if (change.is_null()) return "";
   return fmt::format(", with a hit rate of {} before and {} after",
-                     show(change.at("hit_rate_before"), Unit::kShare),
-                     show(change.at("hit_rate_after"), Unit::kShare));
+                     show(value_at(change, "hit_rate_before"), Unit::kShare),
+                     show(value_at(change, "hit_rate_after"), Unit::kShare));
 }
 
 void add_policy_change(Report& report) {
-  const Value& data = report.data();
-  const Value& change = data.at("policy_change");
+  const Json& data = report.data();
+  const Json& change = value_at(data, "policy_change");
   if (change.is_null()) return;
-  const bool has_spare_room = change.at("saved_by_spare_room_bytes").number() > 0;
+  const bool has_spare_room = number_at(change, "saved_by_spare_room_bytes") > 0;
   Facts facts("At equal hit rate (projected)", change,
               {"hit_rate_before", "hit_rate_after", "entries_after", "saved_by_layout_bytes"});
   if (has_spare_room) facts.add(change, "saved_by_spare_room_bytes");
   report.add(facts.add(change, "saved_by_policy_bytes"));
   add_site_table(
       report, "One instance at equal hit rate (measured)", "projected.saved_bytes",
-      fields_in(data.at("sites"),
+      fields_in(value_at(data, "sites"),
                 {"site",
                  "policy_change.hit_rate_before",
                  {"policy_change.hit_rate_after", "after"},
@@ -209,26 +207,26 @@ void add_policy_change(Report& report) {
   if (!has_spare_room) return;
   report.add(Note{fmt::format(
       "Spare room is what {} could give up too, at the same hit rate on these captures.",
-      show(data.at("settings.from_policy")))});
+      show(value_at(data, "settings.from_policy")))});
 }
 
 void add_percentiles(Report& report) {
   const std::string title = "Resident memory per instance (projected)";
-  const Value& percentiles = report.data().at("resident_per_instance");
+  const Json& percentiles = value_at(report.data(), "resident_per_instance");
   report.add(
       Table(title, percentiles, {"percentile", "before_bytes", "after_bytes", "saved_share"}));
   BarChart chart(title, {"before_bytes", "Memory"});
-  for (const auto& [name, percentile] : percentiles.members()) {
-    chart.add_bar(name + " before", percentile.at("before_bytes"));
-    chart.add_bar(name + " after", percentile.at("after_bytes"));
+  for (const auto& [name, percentile] : percentiles.items()) {
+    chart.add_bar(name + " before", value_at(percentile, "before_bytes"));
+    chart.add_bar(name + " after", value_at(percentile, "after_bytes"));
   }
   report.add(chart, Shown::kInHtml);
 }
 
 void add_reinvestment(Report& report) {
-  const Value& total = report.data().at("reinvestment");
-  const uint64_t left_out = report.data().at("fleet.sites_counted").count() -
-                            (total.is_null() ? 0 : total.at("sites_counted").count());
+  const Json& total = value_at(report.data(), "reinvestment");
+  const uint64_t left_out = count_at(report.data(), "fleet.sites_counted") -
+                            (total.is_null() ? 0 : count_at(total, "sites_counted"));
   if (left_out > 0) {
     report.add(Note{fmt::format(
         "Reinvestment leaves out {} whose saved result has no larger cache for this change.",
@@ -244,11 +242,12 @@ void add_reinvestment(Report& report) {
                {"hit_rate_gained", "Gain"},
                "upstream_avoided_per_second",
                "upstream_avoided_share"});
-  if (total.at("upstream_queries_avoided_per_second") != total.at("upstream_avoided_per_second"))
+  if (value_at(total, "upstream_queries_avoided_per_second") !=
+      value_at(total, "upstream_avoided_per_second"))
     facts.add(total, "upstream_queries_avoided_per_second");
   if (has_latency(report.data()))
     facts.add(total, "latency.mean",
-              "from " + show(total.at("latency_before.mean"), Unit::kSeconds));
+              "from " + show(value_at(total, "latency_before.mean"), Unit::kSeconds));
   report.add(facts);
   add_site_table(report, "Larger caches by site", "reinvestment.upstream_avoided_per_second",
                  {"site",
@@ -257,34 +256,34 @@ void add_reinvestment(Report& report) {
                   {"reinvestment.hit_rate_gained", "Gain"},
                   "reinvestment.upstream_avoided_per_second",
                   {"reinvestment.too_short_reason", "Too short to say"}});
-  if (total.at("sites_too_short").count() > 0) {
+  if (count_at(total, "sites_too_short") > 0) {
     report.add(Note{fmt::format(
         "The capture is too short to say at {}, with {} of the traffic. What it did show is "
         "counted, and is likely too little.",
-        counted(total.at("sites_too_short"), "site"),
-        show(total.at("too_short_traffic_share"), Unit::kShare))});
+        counted(value_at(total, "sites_too_short"), "site"),
+        show(value_at(total, "too_short_traffic_share"), Unit::kShare))});
   }
   BarChart chart("Hit rate gained by site", {"hit_rate_gained", "Gain"});
-  const Value sites =
-      largest(report.data().at("sites"), "reinvestment.hit_rate_gained", kBarsInChart);
-  for (const auto& [none, site] : sites.members()) {
-    chart.add_bar(site.at("site").text() +
-                      (site.at("reinvestment.too_short").is_true() ? " (too short)" : ""),
-                  site.at("reinvestment.hit_rate_gained"));
+  const Json sites =
+      largest(value_at(report.data(), "sites"), "reinvestment.hit_rate_gained", kBarsInChart);
+  for (const Json& site : sites) {
+    chart.add_bar(text_at(site, "site") +
+                      (value_at(site, "reinvestment.too_short") == true ? " (too short)" : ""),
+                  value_at(site, "reinvestment.hit_rate_gained"));
   }
   report.add(chart, Shown::kInHtml);
 }
 
 void add_missing_sites(Report& report) {
   Table table("Not counted", {}, {"site", "line", "status", "error"});
-  for (const auto& [none, site] : report.data().at("sites").members()) {
-    if (site.at("measured").is_null()) table.add_row(site);
+  for (const Json& site : value_at(report.data(), "sites")) {
+    if (value_at(site, "measured").is_null()) table.add_row(site);
   }
   report.add(table);
 }
 
 /// A row for each site, and a last one, with no site, for the total.
-Table fleet_csv(const Value& data) {
+Table fleet_csv(const Json& data) {
   std::vector<Field> fields{"site", "status", "instances", "capacity"};
   const auto add = [&](const std::string& section, std::initializer_list<const char*> keys) {
     for (const char* key : keys) fields.emplace_back(section + '.' + key);
@@ -301,20 +300,20 @@ Table fleet_csv(const Value& data) {
   add("measured",
       {"joined", "failed", "latency.mean", "latency.p50", "latency.p90", "latency.p99"});
   add("projected", {"upstream_queries_per_second"});
-  if (!data.at("settings.to_policy").is_null()) {
+  if (!value_at(data, "settings.to_policy").is_null()) {
     add("measured.equal_cache", {"capacity", "memory_limit"});
     add("policy_change",
         {"hit_rate_before", "hit_rate_after", "entries_after", "saved_by_layout_bytes",
          "saved_by_spare_room_bytes", "saved_by_policy_bytes"});
   }
 
-  Table table("", data.at("sites"), fields);
-  Value total;
-  total["status"] = data.at("fleet.complete").is_true() ? "total" : "incomplete total";
-  total["instances"] = data.at("fleet.instances");
-  total["projected"] = data.at("fleet");
-  total["reinvestment"] = data.at("reinvestment");
-  total["policy_change"] = data.at("policy_change");
+  Table table("", value_at(data, "sites"), fields);
+  Json total;
+  total["status"] = value_at(data, "fleet.complete") == true ? "total" : "incomplete total";
+  total["instances"] = value_at(data, "fleet.instances");
+  total["projected"] = value_at(data, "fleet");
+  total["reinvestment"] = value_at(data, "reinvestment");
+  total["policy_change"] = value_at(data, "policy_change");
   table.add_row(total);
   return table;
 }
@@ -322,39 +321,39 @@ Table fleet_csv(const Value& data) {
 }  // namespace
 
 void present_quick(Report& report) {
-  const Value& data = report.data();
+  const Json& data = report.data();
   report.add(Headline{fmt::format("Projected: {}.", outcome_phrase(data))});
   Table entry("One entry", {},
               {"name",
                {"bytes_per_entry", "Allocated"},
                {"resident_bytes_per_entry", "Resident"},
                "basis"});
-  for (const char* side : {"from", "to"}) entry.add_row(data.at(side));
+  for (const char* side : {"from", "to"}) entry.add_row(value_at(data, side));
   report.add(entry);
   add_saving(report);
-  report.add(Facts("One instance (projected)", data.at("fleet.per_instance"),
+  report.add(Facts("One instance (projected)", value_at(data, "fleet.per_instance"),
                    {"before_bytes", "after_bytes", "saved_share"}));
   add_memory_chart(report);
   report.add(Note{fmt::format(
       "The same memory would hold {} entries; what they gain takes traffic to say, in a SITES.csv.",
-      show_brief(data.at("reinvestment.entries").number(), Unit::kCount))});
+      show_brief(number_at(data, "reinvestment.entries"), Unit::kCount))});
   add_assumptions(report);
 }
 
 void present_fleet(Report& report) {
-  const Value& data = report.data();
-  const Value& fleet = data.at("fleet");
+  const Json& data = report.data();
+  const Json& fleet = value_at(data, "fleet");
   report.set_csv(fleet_csv(data));
-  const std::string sites = counted(fleet.at("sites"), "site");
-  if (fleet.at("sites_counted").count() == 0) {
+  const std::string sites = counted(value_at(fleet, "sites"), "site");
+  if (count_at(fleet, "sites_counted") == 0) {
     report.add(Headline{fmt::format("Incomplete: 0 of {} counted, so there is no total.", sites)});
     add_missing_sites(report);
     return;
   }
   const std::string scope =
-      fleet.at("complete").is_true()
+      value_at(fleet, "complete") == true
           ? "Projected for " + sites
-          : fmt::format("Incomplete, for {} of {}", show(fleet.at("sites_counted")), sites);
+          : fmt::format("Incomplete, for {} of {}", show(value_at(fleet, "sites_counted")), sites);
   report.add(
       Headline{fmt::format("{}: {}{}.", scope, outcome_phrase(data), hit_rates_phrase(data))});
   add_missing_sites(report);
@@ -371,14 +370,13 @@ void present_fleet(Report& report) {
 }
 
 void present_site_list(Report& report) {
-  const Value& sites = report.data().at("sites");
+  const Json& sites = value_at(report.data(), "sites");
   const auto with_status = [&](const char* status) {
-    return std::ranges::count(sites.members(), Value(status),
-                              [](const Value::Member& site) { return site.value.at("status"); });
+    return std::ranges::count_if(
+        sites, [&](const Json& site) { return value_at(site, "status") == status; });
   };
-  report.add(
-      Headline{fmt::format("{}: {} to replay, {} failed.", counted(sites.members().size(), "site"),
-                           with_status("pending"), with_status("failed"))});
+  report.add(Headline{fmt::format("{}: {} to replay, {} failed.", counted(sites.size(), "site"),
+                                  with_status("pending"), with_status("failed"))});
   const Table table(
       "Sites", sites,
       {"line", "site", "instances", "capacity", "files", "input_bytes", "status", "input"});

@@ -10,7 +10,7 @@
 #include "cli/base/text.h"
 #include "cli/commands/common/model_flags.h"
 #include "cli/options/suggest.h"
-#include "cli/report/json.h"
+#include "cli/report/saved_result.h"
 
 namespace dnscachesim::cli {
 namespace {
@@ -26,28 +26,27 @@ std::optional<double> stated_bytes(const std::string& text) try {
   return std::nullopt;
 }
 
-Memory per_entry_in(const Value& figures) {
-  const Value& allocated = figures.at("bytes_per_entry");
-  const Value& resident = figures.at("resident_bytes_per_entry");
-  return {allocated.is_number() ? allocated.number() : 0,
-          resident.is_number() ? std::optional(resident.number()) : std::nullopt};
+Memory per_entry_in(const Json& figures) {
+  const Json& allocated = value_at(figures, "bytes_per_entry");
+  const Json& resident = value_at(figures, "resident_bytes_per_entry");
+  return {allocated.is_number() ? allocated.get<double>() : 0,
+          resident.is_number() ? std::optional(resident.get<double>()) : std::nullopt};
 }
 
 // The last row, except that a run of all layouts stands for the default one.
-const Value& row_after(const Value& layouts) {
-  const auto name_of = [](const auto& row) { return show(row.value.at("name")); };
-  const auto& rows = layouts.members();
-  if (!std::ranges::equal(rows, layout_names(), {}, name_of)) return rows.back().value;
-  return std::ranges::find(rows, "packed", name_of)->value;
+const Json& row_after(const Json& rows) {
+  const auto name_of = [](const Json& row) { return show(value_at(row, "name")); };
+  if (!std::ranges::equal(rows, layout_names(), {}, name_of)) return rows.back();
+  return *std::ranges::find(rows, "packed", name_of);
 }
 
 Footprint saved_footprint(const std::string& path, Side side) {
-  const Value data = read_result(path);
-  std::string layout = show(data.at("settings.layout"));
-  Memory per_entry = per_entry_in(data.at("memory"));
-  if (const auto& rows = data.at("layouts").members(); !rows.empty()) {
-    const Value& row = side == Side::kFrom ? rows.front().value : row_after(data.at("layouts"));
-    layout = show(row.at("name"));
+  const Json data = read_result(path);
+  std::string layout = show(value_at(data, "settings.layout"));
+  Memory per_entry = per_entry_in(value_at(data, "memory"));
+  if (const Json& rows = value_at(data, "layouts"); rows.is_array() && !rows.empty()) {
+    const Json& row = side == Side::kFrom ? rows.front() : row_after(rows);
+    layout = show(value_at(row, "name"));
     per_entry = per_entry_in(row);
   } else if (is_site_document(data)) {
     const SiteResult site = read_site_result(data, path);
@@ -55,9 +54,10 @@ Footprint saved_footprint(const std::string& path, Side side) {
     layout = memory.name;
     const uint64_t entries = side == Side::kFrom ? site.service.entries : site.entries_after();
     per_entry = memory.bytes.times(1 / static_cast<double>(entries));
-  } else if (const Value& best = data.at("recommendation");
-             best.at("allocated_bytes").is_number() && best.at("entries").is_number()) {
-    per_entry = {best.at("allocated_bytes").number() / best.at("entries").number()};
+  } else if (const Json& best = value_at(data, "recommendation");
+             value_at(best, "allocated_bytes").is_number() &&
+             value_at(best, "entries").is_number()) {
+    per_entry = {number_at(best, "allocated_bytes") / number_at(best, "entries")};
   }
   if (!std::isnormal(per_entry.allocated) || per_entry.allocated < 0) {
     throw std::runtime_error(fmt::format(

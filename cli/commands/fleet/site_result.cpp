@@ -20,40 +20,27 @@ SideMemory side_of(const replay::Footprint& footprint, const replay::Memory& byt
   return {footprint.name, footprint.layout != nullptr ? "measured" : "stated", bytes};
 }
 
-const Value& checked(const Value& data, const std::string& path, bool is_valid) {
-  if (!is_valid) throw std::runtime_error(fmt::format("{} is missing or wrong", path));
-  return data.at(path);
+double amount_at(const Json& data, const std::string& path) {
+  return number_at(data, path, 0);
 }
 
-uint64_t count_at(const Value& data, const std::string& path, uint64_t least = 0) {
-  const Value& value = data.at(path);
-  return checked(data, path, value.kind() == Value::Kind::kCount && value.count() >= least).count();
-}
-
-double amount_at(const Value& data, const std::string& path) {
-  return checked(data, path, data.at(path).is_number() && data.at(path).number() >= 0).number();
-}
-
-std::string text_at(const Value& data, const std::string& path) {
-  return checked(data, path, data.at(path).is_text()).text();
-}
-
-replay::Memory memory_at(const Value& data, const std::string& path) {
+replay::Memory memory_at(const Json& data, const std::string& path) {
   replay::Memory memory{amount_at(data, path + ".allocated_bytes")};
-  if (!data.at(path + ".resident_bytes").is_null())
+  if (!value_at(data, path + ".resident_bytes").is_null())
     memory.resident = amount_at(data, path + ".resident_bytes");
   return memory;
 }
 
-SideMemory side_at(const Value& data, const std::string& path) {
+SideMemory side_at(const Json& data, const std::string& path) {
   return {text_at(data, path + ".name"), text_at(data, path + ".basis"), memory_at(data, path)};
 }
 
 // Results of 1.0 lack the later counts: each of their fetches was one query, and took no time.
-Service service_at(const Value& data, const std::string& path, uint64_t entries, uint64_t seconds,
-                   const Value& waits) {
+Service service_at(const Json& data, const std::string& path, uint64_t entries, uint64_t seconds,
+                   const Json& waits) {
   const auto later_count = [&](const std::string& key) {
-    return data.at(path + key).is_null() ? std::nullopt : std::optional(count_at(data, path + key));
+    return value_at(data, path + key).is_null() ? std::nullopt
+                                                : std::optional(count_at(data, path + key));
   };
   const uint64_t fetches = count_at(data, path + ".upstream_fetches");
   return {entries,
@@ -67,76 +54,77 @@ Service service_at(const Value& data, const std::string& path, uint64_t entries,
           read_waits(waits)};
 }
 
-Service service_at(const Value& data, const std::string& path) {
+Service service_at(const Json& data, const std::string& path) {
   return service_at(data, path, count_at(data, path + ".entries"),
-                    count_at(data, path + ".counted_seconds", 1), data.at(path + ".waits"));
+                    count_at(data, path + ".counted_seconds", 1), value_at(data, path + ".waits"));
 }
 
-Value saved_service_data(const Service& service) {
-  Value data = service_data(service);
+Json saved_service_data(const Service& service) {
+  Json data = service_data(service);
   data["waits"] = waits_data(service.waits);
   return data;
 }
 
-replay::PolicyChange policy_change_at(const Value& data, const std::string& path) {
+replay::PolicyChange policy_change_at(const Json& data, const std::string& path) {
   cache::Capacity capacity;
-  if (!data.at(path + ".capacity").is_null()) capacity.limit = count_at(data, path + ".capacity");
-  if (!data.at(path + ".memory_limit").is_null())
+  if (!value_at(data, path + ".capacity").is_null())
+    capacity.limit = count_at(data, path + ".capacity");
+  if (!value_at(data, path + ".memory_limit").is_null())
     capacity = {cache::Capacity::Unit::kBytes, count_at(data, path + ".memory_limit")};
   return {service_at(data, path), capacity, amount_at(data, path + ".relaid_bytes"),
           amount_at(data, path + ".trimmed_bytes")};
 }
 
-void read_site_keys(const Value& data, SiteResult& result) {
+void read_site_keys(const Json& data, SiteResult& result) {
   result.service = service_at(data, "cache");
   result.room = amount_at(data, "cache.entries_when_full");
   result.from = side_at(data, "memory.from");
   result.to = side_at(data, "memory.to");
-  if (!data.at("settings.to_policy").is_null())
+  if (!value_at(data, "settings.to_policy").is_null())
     result.policy_change = policy_change_at(data, "equal_cache");
   result.grown = {service_at(data, "grown_cache")};
-  if (data.at("grown_cache.too_short").is_true())
+  if (value_at(data, "grown_cache.too_short") == true)
     result.grown->why_too_short = text_at(data, "grown_cache.too_short_reason");
 }
 
-void read_replay_keys(const Value& data, SiteResult& result) {
+void read_replay_keys(const Json& data, SiteResult& result) {
   const double counted = amount_at(data, "input.span_seconds") - amount_at(data, "settings.warmup");
   result.service =
       service_at(data, "cache", count_at(data, "memory.entries"),
                  static_cast<uint64_t>(std::clamp(std::ceil(counted), 1.0, double{UINT32_MAX})),
-                 data.at("waits"));
+                 value_at(data, "waits"));
   const auto entries = static_cast<double>(result.service.entries);
   const double room = static_cast<double>(result.capacity) * static_cast<double>(result.nodes);
   result.room = result.capacity == cache::Capacity::kUnlimited ? entries : std::max(entries, room);
   result.from =
       result.to = {text_at(data, "settings.layout"), "measured", memory_at(data, "memory")};
-  if (!data.at("savings.against_bytes_per_entry").is_null()) {
+  if (!value_at(data, "savings.against_bytes_per_entry").is_null()) {
     result.from = {text_at(data, "settings.against"),
                    "measured",
                    {std::round(amount_at(data, "savings.against_bytes_per_entry") * entries)}};
     // Under a limit on bytes the other layout held other entries.
-    if (!data.at("settings.memory").is_null()) result.from.basis = "estimated";
+    if (!value_at(data, "settings.memory").is_null()) result.from.basis = "estimated";
   }
 }
 
 }  // namespace
 
-Value rounded(double amount) {
+Json rounded(double amount) {
   constexpr double kLargestWhole = 9e18;
-  return std::abs(amount) < kLargestWhole ? Value(std::llround(amount)) : Value(amount);
+  return std::abs(amount) < kLargestWhole ? Json(std::llround(amount)) : Json(amount);
 }
 
-Value side_data(const SideMemory& side) {
-  Value data;
+Json side_data(const SideMemory& side) {
+  Json data;
   data["name"] = side.name;
   data["basis"] = side.basis;
   data["allocated_bytes"] = rounded(side.bytes.allocated);
-  data["resident_bytes"] = side.bytes.resident ? rounded(*side.bytes.resident) : Value();
+  data["resident_bytes"] = side.bytes.resident ? rounded(*side.bytes.resident) : Json();
   return data;
 }
 
-Value service_data(const Service& service) {
-  Value data;
+Json service_data(const Service& service) {
+  Json data;
   data["entries"] = service.entries;
   data["lookups"] = service.lookups;
   data["hits"] = service.hits;
@@ -150,7 +138,7 @@ Value service_data(const Service& service) {
   return data;
 }
 
-Value policy_change_data(const replay::PolicyChange& change, Value service) {
+Json policy_change_data(const replay::PolicyChange& change, Json service) {
   const bool is_in_bytes = change.capacity.unit == cache::Capacity::Unit::kBytes;
   if (!change.capacity.is_unlimited())
     service[is_in_bytes ? "memory_limit" : "capacity"] = change.capacity.limit;
@@ -159,8 +147,8 @@ Value policy_change_data(const replay::PolicyChange& change, Value service) {
   return service;
 }
 
-Value site_document(const std::string& site, const Value& settings, const std::string& fingerprint,
-                    const replay::SiteOptions& options, const replay::SiteMeasurement& measured) {
+Json site_document(const std::string& site, const Json& settings, const std::string& fingerprint,
+                   const replay::SiteOptions& options, const replay::SiteMeasurement& measured) {
   Report report("fleet");
   report["settings"] = settings;
   report["site"]["name"] = site;
@@ -174,29 +162,29 @@ Value site_document(const std::string& site, const Value& settings, const std::s
   report["memory"]["to"] = side_data(side_of(options.to, measured.holding.to));
   if (const auto& change = measured.policy_change)
     report["equal_cache"] = policy_change_data(*change, saved_service_data(change->service));
-  Value& grown = report["grown_cache"] = saved_service_data(measured.grown.service);
+  Json& grown = report["grown_cache"] = saved_service_data(measured.grown.service);
   const std::string& reason = measured.grown.why_too_short;
   grown["too_short"] = !reason.empty();
-  grown["too_short_reason"] = reason.empty() ? Value() : Value(reason);
+  grown["too_short_reason"] = reason.empty() ? Json() : Json(reason);
   return report.data();
 }
 
-bool is_site_document(const Value& data) {
-  return data.at("command") == Value("fleet") && data.at("site").is_object();
+bool is_site_document(const Json& data) {
+  return value_at(data, "command") == "fleet" && value_at(data, "site").is_object();
 }
 
-SiteResult read_site_result(const Value& data, const std::string& path) try {
+SiteResult read_site_result(const Json& data, const std::string& path) try {
   const bool is_site = is_site_document(data);
-  if (!is_site && data.at("command") != Value("replay"))
+  if (!is_site && value_at(data, "command") != "replay")
     throw std::runtime_error("not a result of replay, nor a site's from fleet --results");
-  if (data.at("partial").is_true()) throw std::runtime_error("its run was interrupted");
+  if (value_at(data, "partial") == true) throw std::runtime_error("its run was interrupted");
 
   SiteResult result{.nodes = count_at(data, "settings.nodes", 1)};
-  if (!data.at("settings.capacity").is_null())
+  if (!value_at(data, "settings.capacity").is_null())
     result.capacity = std::min(result.capacity, count_at(data, "settings.capacity", 1));
   (is_site ? read_site_keys : read_replay_keys)(data, result);
   result.is_timed = takes_time(data);
-  for (const auto& [none, warning] : data.at("warnings").members())
+  for (const Json& warning : value_at(data, "warnings"))
     result.warnings.push_back({text_at(warning, "code"), text_at(warning, "message")});
   return result;
 } catch (const std::runtime_error& error) {

@@ -9,8 +9,8 @@
 #include "cli/base/errors.h"
 #include "cli/base/text.h"
 #include "cli/commands/fleet/kept_settings.h"
-#include "cli/report/json.h"
 #include "cli/report/report.h"
+#include "cli/report/saved_result.h"
 #include "cli/system/interrupt.h"
 #include "cli/system/output_file.h"
 #include "cli/system/paths.h"
@@ -67,15 +67,15 @@ std::vector<Site> SiteRunner::survey(const std::vector<SiteRow>& rows, unsigned 
 void SiteRunner::adopt_saved(Site& site, replay::StandardMixCosts& mix) const {
   site.files = {site.row.input};
   site.status = Status::kSaved;
-  require_like_change(settings_, site.row.saved.at("settings"), site.row.input);
+  require_like_change(settings_, value_at(site.row.saved, "settings"), site.row.input);
   SiteResult saved = read_site_result(site.row.saved, site.row.input);
   site.result = saved.policy_change ? std::move(saved)
                                     : with_sides(std::move(saved), options_.from, options_.to, mix);
   warn_of_other_settings(*site.result, site.row.saved);
 }
 
-void SiteRunner::warn_of_other_settings(SiteResult& result, const Value& saved) const {
-  const std::vector<std::string> keys = differing_settings(settings_, saved.at("settings"));
+void SiteRunner::warn_of_other_settings(SiteResult& result, const Json& saved) const {
+  const std::vector<std::string> keys = differing_settings(settings_, value_at(saved, "settings"));
   if (keys.empty()) return;
   result.warnings.push_back(
       {"other_settings",
@@ -97,22 +97,23 @@ void SiteRunner::find_traffic(Site& site, const std::set<std::string>& result_pa
 void SiteRunner::reuse_if_current(Site& site) const {
   std::vector<std::string> files = replay::expand_inputs(options_.traffic.answers_from);
   files.insert(files.end(), site.files.begin(), site.files.end());
-  const Value settings = settings_of(site.row);
-  site.fingerprint = replay::fingerprint(std::string(program_version()) + to_json(settings), files);
+  const Json settings = settings_of(site.row);
+  site.fingerprint =
+      replay::fingerprint(std::string(program_version()) + json_text(settings), files);
 
   const std::string path = result_path(site.row);
   if (!is_saved_result(path)) return;
-  const Value kept = read_result(path);
+  const Json kept = read_result(path);
   if (!is_site_document(kept))
     throw std::runtime_error(path + ": will not overwrite a result that is not a site's");
-  const Value& fingerprint = kept.at("site.fingerprint");
-  const bool is_current = fingerprint == Value(site.fingerprint);
+  const Json& fingerprint = value_at(kept, "site.fingerprint");
+  const bool is_current = fingerprint == Json(site.fingerprint);
   // What 1.0 kept under a profile is out of date, but counts where it cannot be made again.
   const bool will_do =
-      only_merges_ && !settings.at("resolver").is_null() &&
-      fingerprint ==
-          Value(replay::fingerprint(
-              "1.0.0" + to_json(as_in_first_release(settings, kept.at("settings"))), files));
+      only_merges_ && !value_at(settings, "resolver").is_null() &&
+      fingerprint == Json(replay::fingerprint("1.0.0" + json_text(as_in_first_release(
+                                                            settings, value_at(kept, "settings"))),
+                                              files));
   if (!is_current && !will_do) return;
   try {
     site.result = read_site_result(kept, path);
@@ -166,20 +167,20 @@ void SiteRunner::replay_one(Site& site, const replay::ProgressListener& progress
   if (measured.traffic.partial) return;
 
   // Totals are made from the document, so that they are the same when it is read back.
-  const Value document =
+  const Json document =
       site_document(site.row.name, settings_of(site.row), site.fingerprint, options, measured);
   if (results_) {
     OutputFile file(result_path(site.row));
-    file.write(to_json(document));
+    file.write(json_text(document));
     file.commit();
   }
   site.result = read_site_result(document, site.row.name);
   site.status = Status::kReplayed;
 }
 
-Value SiteRunner::settings_of(const SiteRow& row) const {
-  Value settings = settings_;
-  settings["capacity"] = row.capacity == cache::Capacity::kUnlimited ? Value() : row.capacity;
+Json SiteRunner::settings_of(const SiteRow& row) const {
+  Json settings = settings_;
+  settings["capacity"] = row.capacity == cache::Capacity::kUnlimited ? Json() : row.capacity;
   return settings;
 }
 

@@ -5,6 +5,7 @@
 
 #include "cli/commands/fleet/sides.h"
 #include "cli/commands/fleet/sites_file.h"
+#include "cli/report/json.h"
 
 namespace dnscachesim::cli {
 
@@ -32,7 +33,7 @@ class SiteRunner {
  public:
   /// `options` lack only a row's input and capacity, and `settings` describe them. `results` is
   /// the folder that keeps finished sites, if any. With `only_merges`, `replay` will not be called.
-  SiteRunner(replay::SiteOptions options, Value settings, std::optional<std::string> results,
+  SiteRunner(replay::SiteOptions options, Json settings, std::optional<std::string> results,
              bool only_merges)
       : options_(std::move(options)),
         settings_(std::move(settings)),
@@ -48,16 +49,16 @@ class SiteRunner {
 
  private:
   void adopt_saved(Site& site, replay::StandardMixCosts& mix) const;
-  void warn_of_other_settings(SiteResult& result, const Value& saved) const;
+  void warn_of_other_settings(SiteResult& result, const Json& saved) const;
   void find_traffic(Site& site, const std::set<std::string>& result_paths) const;
   void reuse_if_current(Site& site) const;
   void prepare_results(const std::vector<Site>& sites) const;
   void replay_one(Site& site, const replay::ProgressListener& progress) const;
-  Value settings_of(const SiteRow& row) const;
+  Json settings_of(const SiteRow& row) const;
   std::string result_path(const SiteRow& row) const;
 
   replay::SiteOptions options_;
-  Value settings_;
+  Json settings_;
   std::optional<std::string> results_;
   bool only_merges_;
 };

@@ -17,7 +17,7 @@ using formats::WrittenFormat;
 
 const std::vector<std::string> kFormatNames{"pcap", "dnstap"};
 
-void record_settings(const replay::GeneratorSettings& settings, Value& out) {
+void record_settings(const replay::GeneratorSettings& settings, Json& out) {
   out["responses"] = settings.responses;
   out["seed"] = settings.mix.seed;
   out["names"] = settings.names;
@@ -98,14 +98,14 @@ class GenerateCommand final : public Command {
       return;
     }
 
-    Value& output = file.commit();
+    Json& output = file.commit();
     output["queries"] = settings_.with_queries ? settings_.responses : 0;
     output["responses"] = settings_.responses;
     output["span_seconds"] = static_cast<double>(settings_.responses) / settings_.rate;
-    report.add(Headline{
-        fmt::format("Wrote {} over {} to {} ({}, {}).", counted(output.at("responses"), "response"),
-                    show(output.at("span_seconds"), Unit::kSeconds), path_,
-                    output.at("format").text(), show(output.at("file_bytes"), Unit::kBytes))});
+    report.add(Headline{fmt::format(
+        "Wrote {} over {} to {} ({}, {}).", counted(value_at(output, "responses"), "response"),
+        show(value_at(output, "span_seconds"), Unit::kSeconds), path_, text_at(output, "format"),
+        show(value_at(output, "file_bytes"), Unit::kBytes))});
   }
 
  private:

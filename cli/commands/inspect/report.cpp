@@ -14,17 +14,17 @@ double share(uint64_t part, uint64_t whole) {
   return static_cast<double>(part) / static_cast<double>(whole);
 }
 
-Value by_code(const replay::Histogram& codes, std::string (*to_text)(uint16_t)) {
-  Value counts = Value::object();
+Json by_code(const replay::Histogram& codes, std::string (*to_text)(uint16_t)) {
+  Json counts = Json::object();
   for (const auto& [code, count] : codes.ranked())
     counts[to_text(static_cast<uint16_t>(code))] = count;
   return counts;
 }
 
 // Quantiles, and the counts between one bound and the next.
-Value distribution(const replay::Histogram& values, const std::vector<uint32_t>& bounds) {
+Json distribution(const replay::Histogram& values, const std::vector<uint32_t>& bounds) {
   if (values.total() == 0) return {};
-  Value out;
+  Json out;
   out["min"] = values.quantile(0);
   out["p10"] = values.quantile(0.1);
   out["median"] = values.quantile(0.5);
@@ -33,7 +33,7 @@ Value distribution(const replay::Histogram& values, const std::vector<uint32_t>&
   out["max"] = values.quantile(1);
   uint64_t below = 0;
   for (const uint32_t bound : bounds) {
-    Value& bucket = out["buckets"].append();
+    Json& bucket = out["buckets"].emplace_back();
     bucket["up_to"] = bound;
     bucket["lookups"] = values.count_up_to(bound) - below;
     below = values.count_up_to(bound);
@@ -41,30 +41,30 @@ Value distribution(const replay::Histogram& values, const std::vector<uint32_t>&
   return out;
 }
 
-Value busiest_servers(const replay::ResponseCensus& census) {
+Json busiest_servers(const replay::ResponseCensus& census) {
   std::vector<std::pair<replay::ResponseCensus::Server, uint64_t>> servers(census.servers.begin(),
                                                                            census.servers.end());
   std::ranges::stable_sort(servers, std::greater(),
                            [](const auto& server) { return server.second; });
   servers.resize(std::min(servers.size(), kListedServers));
-  Value list = Value::list();
+  Json list = Json::array();
   for (const auto& [server, responses] : servers) {
-    Value& row = list.append();
-    row["address"] = server.first == formats::Address() ? Value() : server.first.to_text();
+    Json& row = list.emplace_back();
+    row["address"] = server.first == formats::Address() ? Json() : server.first.to_text();
     row["side"] = formats::side_name(server.second);
     row["responses"] = responses;
   }
   return list;
 }
 
-void fill_responses(const replay::ResponseCensus& census, Value& input) {
+void fill_responses(const replay::ResponseCensus& census, Json& input) {
   input["distinct_questions"] = census.questions.distinct();
-  Value& sides = input["sides"] = Value::object();
+  Json& sides = input["sides"] = Json::object();
   for (const auto& [side, responses] : census.sides) sides[formats::side_name(side)] = responses;
   input["servers"] = busiest_servers(census);
 }
 
-void fill_lookups(const replay::LookupCensus& census, Value& demand) {
+void fill_lookups(const replay::LookupCensus& census, Json& demand) {
   const uint64_t lookups = census.types.total();
   demand["distinct_questions"] = census.questions.distinct();
   demand["questions_seen_once"] = census.questions.seen_once();
@@ -78,9 +78,9 @@ void fill_lookups(const replay::LookupCensus& census, Value& demand) {
   demand["ttl"] = distribution(
       census.ttls, {0, 10, 60, 300, 3600, 86400, replay::LookupCensus::kLongestCountedTtl});
   demand["response_size"] = distribution(census.sizes, {64, 128, 256, 512, 1232, 4096, UINT16_MAX});
-  Value& top = demand["top_questions"] = Value::list();
+  Json& top = demand["top_questions"] = Json::array();
   for (const replay::LookupCensus::Question& question : census.top) {
-    Value& row = top.append();
+    Json& row = top.emplace_back();
     row["name"] = question.name;
     row["type"] = wire::type_to_text(question.type);
     row["lookups"] = question.lookups;
@@ -88,30 +88,30 @@ void fill_lookups(const replay::LookupCensus& census, Value& demand) {
   }
 }
 
-Headline headline(const replay::TrafficSummary& summary, const Value& data) {
+Headline headline(const replay::TrafficSummary& summary, const Json& data) {
   if (summary.lookups == 0) return {summary.why_empty + "."};
   return {fmt::format("{} of {} in {}, on the {} side.", counted(summary.lookups, "lookup"),
-                      counted(data.at("demand.distinct_questions"), "distinct question"),
+                      counted(value_at(data, "demand.distinct_questions"), "distinct question"),
                       show(summary.span_seconds, Unit::kSeconds),
                       formats::side_name(summary.side))};
 }
 
 // The largest few of `counts`, which are in order, and the rest as one.
-Facts brief_shares(std::string heading, const Value& counts) {
-  Value brief = Value::object();
+Facts brief_shares(std::string heading, const Json& counts) {
+  Json brief = Json::object();
   uint64_t rest = 0;
-  for (const Value::Member& member : counts.members()) {
-    if (brief.members().size() + 1 < kBriefRows || counts.members().size() == kBriefRows) {
-      brief[member.key] = member.value;
+  for (const auto& [key, count] : counts.items()) {
+    if (brief.size() + 1 < kBriefRows || counts.size() == kBriefRows) {
+      brief[key] = count;
     } else {
-      rest += member.value.count();
+      rest += count.get<uint64_t>();
     }
   }
   if (rest > 0) brief["others"] = rest;
   return Facts::shares(std::move(heading), brief, Unit::kCount);
 }
 
-Facts quantile_facts(std::string heading, const Value& values, Unit unit) {
+Facts quantile_facts(std::string heading, const Json& values, Unit unit) {
   return {std::move(heading),
           values,
           {{"p10", "10th percentile", unit},
@@ -120,29 +120,29 @@ Facts quantile_facts(std::string heading, const Value& values, Unit unit) {
            {"max", "Largest", unit}}};
 }
 
-BarChart bucket_chart(std::string heading, const Value& values, Unit unit) {
+BarChart bucket_chart(std::string heading, const Json& values, Unit unit) {
   BarChart chart(std::move(heading), "lookups");
-  for (const Value::Member& bucket : values.at("buckets").members()) {
-    chart.add_bar("up to " + show(bucket.value.at("up_to"), unit), bucket.value.at("lookups"));
+  for (const Json& bucket : value_at(values, "buckets")) {
+    chart.add_bar("up to " + show(value_at(bucket, "up_to"), unit), value_at(bucket, "lookups"));
   }
   return chart;
 }
 
-void add_brief_table(const std::string& heading, const Value& rows,
-                     const std::vector<Field>& fields, Report& report) {
+void add_brief_table(const std::string& heading, const Json& rows, const std::vector<Field>& fields,
+                     Report& report) {
   Table table(heading, rows, fields);
   table.rows.resize(std::min(table.rows.size(), kBriefRows));
   report.add(std::move(table));
 }
 
-void present_lookups(const Value& demand, Report& report) {
+void present_lookups(const Json& demand, Report& report) {
   report.add(Facts("Lookups", demand,
                    {"questions_seen_once", "ipv6_share", "stream_share", "truncated_share",
                     "dnssec_ok_share", "ecs_share"}));
-  report.add(brief_shares("Types", demand.at("types")));
-  report.add(brief_shares("Response codes", demand.at("rcodes")));
-  report.add(quantile_facts("TTL as seen", demand.at("ttl"), Unit::kSeconds));
-  report.add(quantile_facts("Response size", demand.at("response_size"), Unit::kBytes));
+  report.add(brief_shares("Types", value_at(demand, "types")));
+  report.add(brief_shares("Response codes", value_at(demand, "rcodes")));
+  report.add(quantile_facts("TTL as seen", value_at(demand, "ttl"), Unit::kSeconds));
+  report.add(quantile_facts("Response size", value_at(demand, "response_size"), Unit::kBytes));
 }
 
 }  // namespace
@@ -151,10 +151,10 @@ void report_inspection(const replay::TrafficSummary& summary,
                        const replay::ResponseCensus& responses, const replay::LookupCensus& lookups,
                        Report& report) {
   report_input(summary, report);
-  Value& input = report["input"];
-  Value& demand = report["demand"];
-  fill_responses(responses, input);
-  fill_lookups(lookups, demand);
+  fill_responses(responses, report["input"]);
+  fill_lookups(lookups, report["demand"]);
+  const Json& input = value_at(report.data(), "input");
+  const Json& demand = value_at(report.data(), "demand");
   if (!responses.questions.is_exact()) {
     report.warn({"approximate_counts",
                  fmt::format("there are over {} distinct questions, so their counts are estimated "
@@ -166,14 +166,17 @@ void report_inspection(const replay::TrafficSummary& summary,
   report.add(headline(summary, report.data()));
   report.add(input_facts(report));
   if (summary.lookups > 0) present_lookups(demand, report);
-  report.add(Facts::shares("Responses by side", input.at("sides"), Unit::kCount));
-  report.add(Facts::shares("Skipped", input.at("skipped"), Unit::kCount));
-  add_brief_table("Busiest servers", input.at("servers"), {"address", "side", "responses"}, report);
-  add_brief_table("Top questions", demand.at("top_questions"),
+  report.add(Facts::shares("Responses by side", value_at(input, "sides"), Unit::kCount));
+  report.add(Facts::shares("Skipped", value_at(input, "skipped"), Unit::kCount));
+  add_brief_table("Busiest servers", value_at(input, "servers"), {"address", "side", "responses"},
+                  report);
+  add_brief_table("Top questions", value_at(demand, "top_questions"),
                   {"name", "type", "lookups", {"share", "Share", Unit::kShare}}, report);
-  report.add(bucket_chart("Lookups by TTL", demand.at("ttl"), Unit::kSeconds), Shown::kInDetail);
-  report.add(bucket_chart("Lookups by response size", demand.at("response_size"), Unit::kBytes),
+  report.add(bucket_chart("Lookups by TTL", value_at(demand, "ttl"), Unit::kSeconds),
              Shown::kInDetail);
+  report.add(
+      bucket_chart("Lookups by response size", value_at(demand, "response_size"), Unit::kBytes),
+      Shown::kInDetail);
 }
 
 }  // namespace dnscachesim::cli

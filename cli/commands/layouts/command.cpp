@@ -93,8 +93,8 @@ class LayoutsCommand final : public Command {
     describe_answers(*answers, report);
     record_layouts(study.figures, fleet_entries_, report);
     record_failures(study.failures, report);
-    for (const auto& [none, failure] : report.data().at("failed_plugins").members()) {
-      print_failure(failure.at("error").text().c_str());
+    for (const Json& failure : value_at(report.data(), "failed_plugins")) {
+      print_failure(text_at(failure, "error").c_str());
       session.set_exit_code(ExitCode::kFailed);
     }
     if (!stop_flag()) record_resolvers(modelled_footprints(*answers), report);
@@ -127,11 +127,11 @@ class LayoutsCommand final : public Command {
   }
 
   void describe_answers(replay::AnswerSet& answers, Report& report) const {
-    Value& input = report["input"];
+    Json& input = report["input"];
     input["workload"] = input_.has_input() ? "distinct answers" : "standard mix";
     input["entries"] = answers.size();
     // It takes a pass over all of the answers, and nothing compares a partial result.
-    input["digest"] = stop_flag() ? Value() : Value(fmt::format("{:016x}", answers.digest()));
+    input["digest"] = stop_flag() ? Json() : Json(fmt::format("{:016x}", answers.digest()));
     if (answers.size() >= kFewEntries) return;
     report.warn({"few_entries",
                  fmt::format("with only {}, resident bytes are swollen by part-used pages "
@@ -139,7 +139,7 @@ class LayoutsCommand final : public Command {
                              counted(answers.size(), "entry", "entries"))});
   }
 
-  void record_settings(Value& settings) const {
+  void record_settings(Json& settings) const {
     settings["layouts"] = layouts_;
     if (!plugins_.empty()) settings["plugins"] = plugins_;
     settings["policy"] = study_.policy;

@@ -18,12 +18,12 @@ struct Published {
 constexpr Published kPublished[] = {{"baseline", 953, 1100, 625'000, 828},
                                     {"wire-records", 420, 461, 893'000, 670}};
 
-void record_parts(const cache::MemoryUsage& memory, Value& row) {
+void record_parts(const cache::MemoryUsage& memory, Json& row) {
   for (const auto& [name, bytes] : memory.breakdown.parts()) {
     row["breakdown_per_entry"][name] = memory.per_entry(bytes);
   }
   for (const auto& [type, usage] : memory.by_type) {
-    Value& item = row["by_type"][wire::type_to_text(type)];
+    Json& item = row["by_type"][wire::type_to_text(type)];
     const auto entries = static_cast<double>(usage.entries);
     item["entries"] = usage.entries;
     item["payload_bytes_per_entry"] = static_cast<double>(usage.payload_bytes) / entries;
@@ -31,7 +31,7 @@ void record_parts(const cache::MemoryUsage& memory, Value& row) {
   }
 }
 
-void record_memory(const cache::MemoryUsage& memory, Value& row) {
+void record_memory(const cache::MemoryUsage& memory, Json& row) {
   row["entries"] = memory.entries;
   row["payload_bytes_per_entry"] = memory.per_entry(memory.payload_bytes);
   row["requested_bytes_per_entry"] = memory.per_entry(memory.requested_bytes);
@@ -43,19 +43,19 @@ void record_memory(const cache::MemoryUsage& memory, Value& row) {
 }
 
 // What could not be measured is null.
-void record_memory(const replay::PluginMemory& memory, Value& row) {
+void record_memory(const replay::PluginMemory& memory, Json& row) {
   const auto per_entry = [&](uint64_t total) {
-    return Value(static_cast<double>(total) / static_cast<double>(memory.entries));
+    return Json(static_cast<double>(total) / static_cast<double>(memory.entries));
   };
   const auto& heap = memory.heap;
   row["entries"] = memory.entries;
   row["payload_bytes_per_entry"] = per_entry(memory.payload_bytes);
   row["requested_bytes_per_entry"] = {};
-  row["bytes_per_entry"] = heap ? per_entry(heap->allocated_bytes) : Value();
+  row["bytes_per_entry"] = heap ? per_entry(heap->allocated_bytes) : Json();
   row["resident_bytes_per_entry"] = per_entry(memory.resident_bytes);
   row["rounding_bytes_per_entry"] = {};
-  row["allocations_per_entry"] = heap ? per_entry(heap->allocations) : Value();
-  row["ever_allocated_bytes_per_entry"] = heap ? per_entry(heap->bytes_ever_allocated) : Value();
+  row["allocations_per_entry"] = heap ? per_entry(heap->allocations) : Json();
+  row["ever_allocated_bytes_per_entry"] = heap ? per_entry(heap->bytes_ever_allocated) : Json();
 }
 
 Warning uncounted_memory(const std::string& plugin, const replay::PluginMemory& memory) {
@@ -66,31 +66,32 @@ Warning uncounted_memory(const std::string& plugin, const replay::PluginMemory& 
                       show(memory.resident_bytes, Unit::kBytes))};
 }
 
-void record_samples(const std::string& key, const replay::Samples& samples, Value& row) {
+void record_samples(const std::string& key, const replay::Samples& samples, Json& row) {
   row[key] = samples.median();
   row[key + "_samples"] = samples.values;
-  row[key + "_spread"] = samples.values.size() > 1 ? Value(samples.spread()) : Value();
+  row[key + "_spread"] = samples.values.size() > 1 ? Json(samples.spread()) : Json();
 }
 
-void record_change(const Value& before, Value& row) {
-  Value& change = row["change"];
-  change["from"] = before.at("name");
+void record_change(const Json& before, Json& row) {
+  Json& change = row["change"];
+  change["from"] = value_at(before, "name");
   for (const char* key : {"bytes_per_entry", "inserts_per_second", "lookup_ns"}) {
-    const bool is_known = row.at(key).is_number() && before.at(key).is_number();
-    change[key] = is_known ? Value(row.at(key).number() / before.at(key).number() - 1) : Value();
+    const bool is_known = value_at(row, key).is_number() && value_at(before, key).is_number();
+    change[key] = is_known ? Json(number_at(row, key) / number_at(before, key) - 1) : Json();
   }
 }
 
-Value bytes_saved(const Value& from, const Value& to, uint64_t entries) {
-  if (from.at("bytes_per_entry").is_null() || to.at("bytes_per_entry").is_null()) return {};
-  return (from.at("bytes_per_entry").number() - to.at("bytes_per_entry").number()) *
+Json bytes_saved(const Json& from, const Json& to, uint64_t entries) {
+  if (value_at(from, "bytes_per_entry").is_null() || value_at(to, "bytes_per_entry").is_null())
+    return {};
+  return (number_at(from, "bytes_per_entry") - number_at(to, "bytes_per_entry")) *
          static_cast<double>(entries);
 }
 
-void record_published(std::string_view layout, Value& row) {
+void record_published(std::string_view layout, Json& row) {
   const Published* figures = std::ranges::find(kPublished, layout, &Published::layout);
   if (figures == std::end(kPublished)) return;
-  Value& published = row["published"];
+  Json& published = row["published"];
   published["bytes_per_entry"] = figures->bytes_per_entry;
   published["ever_allocated_bytes_per_entry"] = figures->ever_allocated_bytes_per_entry;
   published["inserts_per_second"] = figures->inserts_per_second;
@@ -100,9 +101,9 @@ void record_published(std::string_view layout, Value& row) {
 }  // namespace
 
 void record_resolvers(const std::vector<replay::ResolverFootprint>& footprints, Report& report) {
-  Value& rows = report["resolvers"] = Value::list();
+  Json& rows = report["resolvers"] = Json::array();
   for (const replay::ResolverFootprint& footprint : footprints) {
-    Value& row = rows.append();
+    Json& row = rows.emplace_back();
     row["name"] = footprint.profile->name;
     row["version"] = footprint.profile->checked_version;
     row["modelled_resident_bytes_per_entry"] = footprint.resident;
@@ -112,7 +113,7 @@ void record_resolvers(const std::vector<replay::ResolverFootprint>& footprints, 
 
 void record_failures(const std::vector<replay::PluginFailure>& failures, Report& report) {
   for (const auto& [plugin, cause] : failures) {
-    Value& row = report["failed_plugins"].append();
+    Json& row = report["failed_plugins"].emplace_back();
     row["name"] = plugin.name;
     row["plugin"] = plugin.plugin_path;
     row["error"] = fmt::format("plugin {} ({}) {}", plugin.name, plugin.plugin_path, cause);
@@ -121,10 +122,9 @@ void record_failures(const std::vector<replay::PluginFailure>& failures, Report&
 
 void record_layouts(const std::vector<replay::LayoutFigures>& layouts,
                     std::optional<uint64_t> fleet_entries, Report& report) {
-  Value& rows = report["layouts"] = Value::list();
-  const Value* before = nullptr;
+  Json& rows = report["layouts"] = Json::array();
   for (const replay::LayoutFigures& layout : layouts) {
-    Value& row = rows.append();
+    Json row;
     const auto& [name, plugin_path] = layout.contender;
     row["name"] = name;
     if (const auto* memory = std::get_if<replay::PluginMemory>(&layout.memory)) {
@@ -138,14 +138,14 @@ void record_layouts(const std::vector<replay::LayoutFigures>& layouts,
     record_samples("inserts_per_second", layout.inserts_per_second, row);
     record_samples("lookup_ns", layout.lookup_ns, row);
     record_samples("lookup_p99_ns", layout.lookup_p99_ns, row);
-    if (before != nullptr) record_change(*before, row);
-    if (before != nullptr && fleet_entries) {
-      row["step_fleet_bytes"] = bytes_saved(*before, row, *fleet_entries);
-      row["fleet_bytes"] = bytes_saved(rows.members().front().value, row, *fleet_entries);
+    if (!rows.empty()) record_change(rows.back(), row);
+    if (!rows.empty() && fleet_entries) {
+      row["step_fleet_bytes"] = bytes_saved(rows.back(), row, *fleet_entries);
+      row["fleet_bytes"] = bytes_saved(rows.front(), row, *fleet_entries);
     }
     if (const auto* own = std::get_if<cache::MemoryUsage>(&layout.memory)) record_parts(*own, row);
     record_published(name, row);
-    before = &row;
+    rows.push_back(std::move(row));
   }
 }
 

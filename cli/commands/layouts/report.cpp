@@ -9,54 +9,57 @@ namespace dnscachesim::cli {
 namespace {
 
 // Only these can be taken apart.
-Value without_plugins(const Value& rows) {
-  Value own = Value::list();
-  for (const auto& [key, row] : rows.members()) {
-    if (row.at("plugin").is_null()) own.append(row);
+Json without_plugins(const Json& rows) {
+  Json own = Json::array();
+  for (const Json& row : rows) {
+    if (value_at(row, "plugin").is_null()) own.push_back(row);
   }
   return own;
 }
 
-std::string layouts_sentence(const Value& rows, const Report& report) {
-  const Value& first = rows.members().front().value;
-  const Value& last = rows.members().back().value;
-  std::string text = fmt::format("{} holds {} of payload in {} an entry", last.at("name").text(),
-                                 show(last.at("payload_bytes_per_entry"), Unit::kEntryBytes),
-                                 show(last.at("bytes_per_entry"), Unit::kEntryBytes));
+std::string layouts_sentence(const Json& rows, const Report& report) {
+  const Json& first = rows.front();
+  const Json& last = rows.back();
+  std::string text = fmt::format("{} holds {} of payload in {} an entry", text_at(last, "name"),
+                                 show(value_at(last, "payload_bytes_per_entry"), Unit::kEntryBytes),
+                                 show(value_at(last, "bytes_per_entry"), Unit::kEntryBytes));
   if (&first == &last) return text + ".";
-  text += fmt::format(", against {} in {}.", show(first.at("bytes_per_entry"), Unit::kEntryBytes),
-                      first.at("name").text());
-  if (const Value& saved = last.at("fleet_bytes"); !saved.is_null()) {
-    text += fmt::format(
-        " Projected over {} entries, that is {} {}.",
-        show_brief(report.data().at("settings.fleet_entries").number(), Unit::kCount),
-        show(std::abs(saved.number()), Unit::kDecimalBytes), saved.number() < 0 ? "more" : "less");
+  text += fmt::format(", against {} in {}.",
+                      show(value_at(first, "bytes_per_entry"), Unit::kEntryBytes),
+                      text_at(first, "name"));
+  if (const Json& saved = value_at(last, "fleet_bytes"); !saved.is_null()) {
+    text +=
+        fmt::format(" Projected over {} entries, that is {} {}.",
+                    show_brief(number_at(report.data(), "settings.fleet_entries"), Unit::kCount),
+                    show(std::abs(saved.get<double>()), Unit::kDecimalBytes),
+                    saved.get<double>() < 0 ? "more" : "less");
   }
   return text;
 }
 
-std::string plugin_sentence(const Value& row) {
-  const Value& allocated = row.at("bytes_per_entry");
+std::string plugin_sentence(const Json& row) {
+  const Json& allocated = value_at(row, "bytes_per_entry");
   return fmt::format(
-      "Plugin {} takes {} an entry{}, and its answers are right.", row.at("name").text(),
-      show(allocated.is_null() ? row.at("resident_bytes_per_entry") : allocated, Unit::kEntryBytes),
+      "Plugin {} takes {} an entry{}, and its answers are right.", text_at(row, "name"),
+      show(allocated.is_null() ? value_at(row, "resident_bytes_per_entry") : allocated,
+           Unit::kEntryBytes),
       allocated.is_null() ? " in resident memory" : "");
 }
 
-std::string headline(const Value& own, const Report& report) {
+std::string headline(const Json& own, const Report& report) {
   std::vector<std::string> sentences;
-  if (!own.members().empty()) sentences.push_back(layouts_sentence(own, report));
-  for (const auto& [key, row] : report.data().at("layouts").members()) {
-    if (!row.at("plugin").is_null()) sentences.push_back(plugin_sentence(row));
+  if (!own.empty()) sentences.push_back(layouts_sentence(own, report));
+  for (const Json& row : value_at(report.data(), "layouts")) {
+    if (!value_at(row, "plugin").is_null()) sentences.push_back(plugin_sentence(row));
   }
-  for (const auto& [key, failure] : report.data().at("failed_plugins").members()) {
-    sentences.push_back(capitalized(failure.at("error").text()) + ".");
+  for (const Json& failure : value_at(report.data(), "failed_plugins")) {
+    sentences.push_back(capitalized(text_at(failure, "error")) + ".");
   }
   return joined(sentences, " ");
 }
 
 Table memory_table(const Report& report) {
-  const Value& rows = report.data().at("layouts");
+  const Json& rows = value_at(report.data(), "layouts");
   std::vector<Field> fields{{"name", "Layout"},
                             {"requested_bytes_per_entry", "Requested"},
                             {"bytes_per_entry", "Allocated"},
@@ -65,14 +68,14 @@ Table memory_table(const Report& report) {
                             {"rounding_bytes_per_entry", "Rounding"},
                             {"allocations_per_entry", "Allocations"},
                             {"ever_allocated_bytes_per_entry", "Ever allocated"}};
-  if (!report.data().at("settings.fleet_entries").is_null())
+  if (!value_at(report.data(), "settings.fleet_entries").is_null())
     fields.emplace_back("step_fleet_bytes");
-  const Value& entries = rows.members().front().value.at("entries");
+  const Json& entries = value_at(rows.front(), "entries");
   return {fmt::format("Memory per entry, with {} entries", show(entries, Unit::kCount)), rows,
           fields};
 }
 
-Table speed_table(const Value& rows) {
+Table speed_table(const Json& rows) {
   return {"Speed, as the median of the repeats",
           rows,
           {{"name", "Layout"},
@@ -85,7 +88,7 @@ Table speed_table(const Value& rows) {
            "lookup_p99_ns"}};
 }
 
-Table published_table(const Value& rows) {
+Table published_table(const Json& rows) {
   Table table("Beside Cloudflare's figures, which are for its own entries, answers and machines",
               {},
               {{"name", "Layout"},
@@ -95,50 +98,50 @@ Table published_table(const Value& rows) {
                "published.inserts_per_second",
                "lookup_ns",
                "published.lookup_ns"});
-  for (const auto& [key, row] : rows.members()) {
-    if (!row.at("published").is_null()) table.add_row(row);
+  for (const Json& row : rows) {
+    if (!value_at(row, "published").is_null()) table.add_row(row);
   }
   return table;
 }
 
-Table parts_table(const Value& rows) {
+Table parts_table(const Json& rows) {
   std::vector<Field> fields{{"name", "Layout"}};
-  for (const auto& part : rows.members().front().value.at("breakdown_per_entry").members()) {
-    fields.emplace_back("breakdown_per_entry." + part.key);
+  for (const auto& part : value_at(rows.front(), "breakdown_per_entry").items()) {
+    fields.emplace_back("breakdown_per_entry." + part.key());
   }
   return {"Allocated bytes per entry, by part", rows, fields};
 }
 
 // A row for each type, and a column for each layout.
-Table types_table(const Value& rows) {
+Table types_table(const Json& rows) {
   std::vector<Field> fields{"type", "entries", {"payload_bytes_per_entry", "Payload"}};
-  Value types = rows.members().front().value.at("by_type");
-  for (const auto& [key, row] : rows.members()) {
-    const std::string& layout = row.at("name").text();
+  Json types = value_at(rows.front(), "by_type");
+  for (const Json& row : rows) {
+    const std::string& layout = text_at(row, "name");
     fields.emplace_back(layout, layout, Unit::kEntryBytes);
-    for (const auto& [type, usage] : row.at("by_type").members()) {
-      types[type][layout] = usage.at("bytes_per_entry");
+    for (const auto& [type, usage] : value_at(row, "by_type").items()) {
+      types[type][layout] = value_at(usage, "bytes_per_entry");
     }
   }
   return {"Allocated bytes per entry, by the question's type, without the index", types, fields};
 }
 
-BarChart bars(std::string heading, const Field& axis, const Value& rows, std::string_view path) {
+BarChart bars(std::string heading, const Field& axis, const Json& rows, std::string_view path) {
   BarChart chart(std::move(heading), axis);
-  for (const auto& [key, row] : rows.members()) {
-    if (!row.at(path).is_null()) chart.add_bar(row.at("name").text(), row.at(path));
+  for (const Json& row : rows) {
+    if (!value_at(row, path).is_null()) chart.add_bar(text_at(row, "name"), value_at(row, path));
   }
   return chart;
 }
 
 // Every single number that some row has.
-Table csv_table(const Value& rows) {
+Table csv_table(const Json& rows) {
   std::vector<std::string> keys{"name"};
-  for (auto row = rows.members().rbegin(); row != rows.members().rend(); ++row) {
-    for (const auto& [key, value] : row->value.members()) {
+  for (auto row = rows.rbegin(); row != rows.rend(); ++row) {
+    for (const auto& [key, value] : row->items()) {
       if (value.is_number()) keys.push_back(key);
       if (key != "change" && key != "breakdown_per_entry") continue;
-      for (const auto& member : value.members()) keys.push_back(key + "." + member.key);
+      for (const auto& member : value.items()) keys.push_back(key + "." + member.key());
     }
   }
   keys = without_repeats(keys);
@@ -148,23 +151,23 @@ Table csv_table(const Value& rows) {
 }  // namespace
 
 void present_layouts(Report& report) {
-  const Value& rows = report.data().at("layouts");
-  const Value own = without_plugins(rows);
+  const Json& rows = value_at(report.data(), "layouts");
+  const Json own = without_plugins(rows);
   report.add(Headline{headline(own, report)});
   report.set_csv(csv_table(rows));
-  if (rows.members().empty()) return;
+  if (rows.empty()) return;
   report.add(bars("The ladder", "bytes_per_entry", rows, "bytes_per_entry"), Shown::kInHtml);
   report.add(memory_table(report));
   report.add(speed_table(rows));
   report.add(published_table(rows));
   report.add(Table("Real resolvers, for each of these answers: modelled, not measured",
-                   report.data().at("resolvers"),
+                   value_at(report.data(), "resolvers"),
                    {{"name", "Resolver"},
                     "version",
                     "modelled_resident_bytes_per_entry",
                     "modelled_own_bytes_per_entry"}));
   report.add(bars("Bytes by part", "bytes_per_entry", rows, "breakdown_per_entry"), Shown::kInHtml);
-  if (!own.members().empty()) {
+  if (!own.empty()) {
     report.add(parts_table(own), Shown::kInDetail);
     report.add(types_table(own), Shown::kInDetail);
   }

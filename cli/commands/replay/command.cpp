@@ -70,7 +70,7 @@ class ReplayCommand final : public Command {
     const replay::ReplayResult result = replay_with_progress(options);
 
     Report& report = session.report();
-    Value& settings = report["settings"];
+    Json& settings = report["settings"];
     settings["capacity"] = capacity_;
     settings["memory"] = memory_;
     settings["policy"] = policy;

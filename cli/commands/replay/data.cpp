@@ -14,19 +14,19 @@ using replay::HitCount;
 using replay::Outcome;
 using replay::share_of;
 
-Value hit_count_data(const HitCount& count) {
-  Value data;
+Json hit_count_data(const HitCount& count) {
+  Json data;
   data["lookups"] = count.lookups;
   data["hits"] = count.hits;
-  data["hit_rate"] = count.lookups == 0 ? Value() : Value(count.rate());
+  data["hit_rate"] = count.lookups == 0 ? Json() : Json(count.rate());
   return data;
 }
 
-Value by_type_data(const Outcome& outcome) {
+Json by_type_data(const Outcome& outcome) {
   std::vector<std::pair<uint16_t, HitCount>> types(outcome.by_type.begin(), outcome.by_type.end());
   std::ranges::stable_sort(types, std::greater(),
                            [](const auto& type) { return type.second.lookups; });
-  Value data = Value::object();
+  Json data = Json::object();
   for (const auto& [type, count] : types) data[wire::type_to_text(type)] = hit_count_data(count);
   return data;
 }
@@ -36,7 +36,7 @@ double per_entry(const cache::MemoryUsage& usage, uint64_t bytes) {
   return usage.entries == 0 ? std::nan("") : usage.per_entry(bytes);
 }
 
-void put_memory(Value& memory, const cache::MemoryUsage& usage) {
+void put_memory(Json& memory, const cache::MemoryUsage& usage) {
   memory["entries"] = usage.entries;
   memory["payload_bytes"] = usage.payload_bytes;
   memory["requested_bytes"] = usage.requested_bytes;
@@ -51,7 +51,7 @@ void put_memory(Value& memory, const cache::MemoryUsage& usage) {
   }
 }
 
-void put_savings(Value& savings, const cache::MemoryUsage& ours, const cache::MemoryUsage& theirs,
+void put_savings(Json& savings, const cache::MemoryUsage& ours, const cache::MemoryUsage& theirs,
                  std::optional<uint64_t> fleet_entries) {
   const double before = per_entry(theirs, theirs.allocated_bytes);
   const double saved = before - per_entry(ours, ours.allocated_bytes);
@@ -60,10 +60,10 @@ void put_savings(Value& savings, const cache::MemoryUsage& ours, const cache::Me
   savings["share"] = saved / before;
   savings["fleet_entries"] = fleet_entries;
   savings["fleet_bytes"] =
-      fleet_entries ? Value(saved * static_cast<double>(*fleet_entries)) : Value();
+      fleet_entries ? Json(saved * static_cast<double>(*fleet_entries)) : Json();
 }
 
-void put_what_if(Value& what_if, const Outcome& with, const Outcome& without,
+void put_what_if(Json& what_if, const Outcome& with, const Outcome& without,
                  const replay::Model& model, const replay::Model& reference) {
   const auto gain = [](uint64_t now, uint64_t before) {
     return static_cast<int64_t>(now - before);
@@ -78,31 +78,31 @@ void put_what_if(Value& what_if, const Outcome& with, const Outcome& without,
   what_if["entries_ratio"] = share_of(with.entries, without.entries);
   what_if["against_ecs_off"] = reference.key.ecs.mode != model.key.ecs.mode &&
                                reference.key.ecs.mode == cache::EcsRule::Mode::kOff;
-  Value& before = what_if["without"];
+  Json& before = what_if["without"];
   put_stats(before, without, reference);
   before["latency"] = latency_data(without.stats.latency());
   before["entries"] = without.entries;
   before["allocated_bytes"] = without.allocated_bytes;
 }
 
-void put_nodes(Value& nodes, const Outcome& outcome) {
+void put_nodes(Json& nodes, const Outcome& outcome) {
   put_node_totals(nodes, outcome);
   for (const replay::NodeOutcome& node : outcome.nodes) {
-    const size_t number = nodes["each"].members().size();
-    Value& item = nodes["each"].append(hit_count_data(node.count));
+    const size_t number = nodes["each"].size();
+    Json& item = nodes["each"].emplace_back(hit_count_data(node.count));
     item["node"] = number;
     item["entries"] = node.entries;
     item["allocated_bytes"] = node.allocated_bytes;
   }
 }
 
-void put_unused(Value& data, const replay::UnusedEntries& unused, uint64_t entries) {
+void put_unused(Json& data, const replay::UnusedEntries& unused, uint64_t entries) {
   data["entries"] = unused.entries;
   data["share"] = share_of(unused.entries, entries);
   data["estimated"] = unused.is_estimate;
-  Value& domains = data["domains"] = Value::list();
+  Json& domains = data["domains"] = Json::array();
   for (const replay::DomainEntries& domain : unused.domains) {
-    Value& item = domains.append();
+    Json& item = domains.emplace_back();
     item["domain"] = domain.domain;
     item["entries"] = domain.entries;
     item["share"] = share_of(domain.entries, entries);
@@ -116,7 +116,7 @@ void put_replay_data(Report& report, const replay::ReplayOptions& options,
                      const replay::ReplayResult& result, const ModelFlags& flags,
                      std::optional<uint64_t> fleet_entries) {
   const Outcome& outcome = result.outcome;
-  Value& cache = report["cache"];
+  Json& cache = report["cache"];
   put_stats(cache, outcome, options.model);
   cache["miss_causes"] = miss_causes_data(outcome.stats);
   cache["evictions"] = outcome.evictions;
@@ -131,10 +131,10 @@ void put_replay_data(Report& report, const replay::ReplayOptions& options,
   report["fetch_time"] = fetch_time_data(options.model.fetch_time, result.traffic.timing);
   report["upstream"] = upstream_data(outcome, options.model, result.traffic);
 
-  Value& memory = report["memory"];
+  Json& memory = report["memory"];
   put_memory(memory, result.memory);
   put_modelled_memory(memory, outcome.modelled, flags.profile(), options.model.nodes);
-  if (Value pools = pools_data(outcome.tiers.back()); !pools.is_null())
+  if (Json pools = pools_data(outcome.tiers.back()); !pools.is_null())
     report["pools"] = std::move(pools);
   if (options.model.front) report["tiers"] = tiers_data(outcome, options.model, flags);
   if (result.disruption) report["disruption"] = disruption_data(result, options.model);
@@ -149,7 +149,7 @@ void put_replay_data(Report& report, const replay::ReplayOptions& options,
     put_what_if(report["what_if"], outcome, *result.reference, options.model, *options.reference);
   if (options.model.nodes > 1) put_nodes(report["nodes"], outcome);
   for (const replay::AssumedTtlOutcome& assumed : result.by_assumed_ttl) {
-    Value& item = report["by_assumed_ttl"].append();
+    Json& item = report["by_assumed_ttl"].emplace_back();
     item["assumed_ttl"] = assumed.ttl;
     item["hit_rate"] = assumed.hit_rate;
   }

@@ -9,7 +9,7 @@ namespace {
 
 using Effect = replay::DisruptionEffect;
 
-void put_rates(Value& into, const Effect::Counts& counts, uint32_t seconds) {
+void put_rates(Json& into, const Effect::Counts& counts, uint32_t seconds) {
   if (counts.count.lookups > 0) {
     into["hit_rate"] = counts.count.rate();
     into["failed_share"] = replay::share_of(counts.failed, counts.count.lookups);
@@ -17,37 +17,38 @@ void put_rates(Value& into, const Effect::Counts& counts, uint32_t seconds) {
   into["upstream_queries_per_second"] = replay::share_of(counts.upstream_queries, seconds);
 }
 
-std::string event_text(const Value& settings) {
-  if (settings.at("outage").is_null()) return "the restart";
-  return settings.at("restart").is_null() ? "the outage" : "the outage and the restart";
+std::string event_text(const Json& settings) {
+  if (value_at(settings, "outage").is_null()) return "the restart";
+  return value_at(settings, "restart").is_null() ? "the outage" : "the outage and the restart";
 }
 
-std::string failures_text(const Value& data) {
-  const Value& settings = data.at("settings");
-  const bool are_two = !settings.at("outage").is_null() && !settings.at("restart").is_null();
+std::string failures_text(const Json& data) {
+  const Json& settings = value_at(data, "settings");
+  const bool are_two =
+      !value_at(settings, "outage").is_null() && !value_at(settings, "restart").is_null();
   std::string fails =
       fmt::format("{} {} {}", capitalized(event_text(settings)), are_two ? "fail" : "fails",
-                  counted(data.at("disruption.extra_failed"), "lookup"));
-  const Value& saved = data.at("disruption.saved_by_serve_stale");
+                  counted(value_at(data, "disruption.extra_failed"), "lookup"));
+  const Json& saved = value_at(data, "disruption.saved_by_serve_stale");
   if (saved.is_null()) return fails;
-  if (settings.at("serve_stale").count() > 0)
+  if (count_at(settings, "serve_stale") > 0)
     return fmt::format("{}; serving stale answers saves {} more", fails, show(saved, Unit::kCount));
   return fmt::format("{}; --serve-stale {}d would save {} of them", fails,
                      replay::kTriedStaleWindow / 86400, show(saved, Unit::kCount));
 }
 
-LineChart chart_of(std::string title, const char* key, const Value& timeline) {
+LineChart chart_of(std::string title, const char* key, const Json& timeline) {
   LineChart chart(std::move(title), "second", key);
-  Value calm = Value::list();
-  for (const auto& [none, interval] : timeline.members())
-    calm.append(interval.at("without"))["second"] = interval.at("second");
+  Json calm = Json::array();
+  for (const Json& interval : timeline)
+    calm.emplace_back(value_at(interval, "without"))["second"] = value_at(interval, "second");
   return chart.add_series("disrupted", timeline).add_series("without", calm);
 }
 
 }  // namespace
 
-Value disruption_data(const replay::ReplayResult& result, const replay::Model& model) {
-  Value data;
+Json disruption_data(const replay::ReplayResult& result, const replay::Model& model) {
+  Json data;
   if (!result.disruption) return data;
   const Effect& effect = *result.disruption;
   const auto excess = [](uint64_t more, uint64_t less) { return more - std::min(more, less); };
@@ -62,9 +63,9 @@ Value disruption_data(const replay::ReplayResult& result, const replay::Model& m
   data["recovery_seconds"] = effect.recovery_seconds;
   data["peak_upstream_queries_per_second"] = effect.peak_upstream_queries;
   data["without"]["peak_upstream_queries_per_second"] = effect.calm_peak_upstream_queries;
-  Value& timeline = data["timeline"] = Value::list();
+  Json& timeline = data["timeline"] = Json::array();
   for (const Effect::Interval& interval : effect.timeline) {
-    Value& item = timeline.append();
+    Json& item = timeline.emplace_back();
     item["second"] = interval.first_second;
     item["lookups"] = interval.disrupted.count.lookups;
     item["failed"] = interval.disrupted.failed;
@@ -75,33 +76,33 @@ Value disruption_data(const replay::ReplayResult& result, const replay::Model& m
 }
 
 void add_disruption_headline(Report& report) {
-  const Value& data = report.data();
-  const Value& effect = data.at("disruption");
+  const Json& data = report.data();
+  const Json& effect = value_at(data, "disruption");
   if (effect.is_null()) return;
-  const Value& recovery = effect.at("recovery_seconds");
+  const Json& recovery = value_at(effect, "recovery_seconds");
   std::string recovers = "The input ends before the hit rate is seen to recover";
   if (!recovery.is_null()) {
-    recovers = recovery.count() == 0
+    recovers = recovery.get<uint64_t>() == 0
                    ? "Afterwards the hit rate is back within a point at once"
                    : fmt::format("The hit rate is back within a point {} afterwards",
                                  show(recovery, Unit::kSeconds));
   }
-  report.add(Headline{
-      fmt::format("{}. {}. Upstream load peaks at {}, against {} without.", failures_text(data),
-                  recovers, show(effect.at("peak_upstream_queries_per_second"), Unit::kPerSecond),
-                  show(effect.at("without.peak_upstream_queries_per_second"), Unit::kPerSecond))});
-  if (const Value& cached = effect.at("cached_failures"); cached.count() > 0) {
+  report.add(Headline{fmt::format(
+      "{}. {}. Upstream load peaks at {}, against {} without.", failures_text(data), recovers,
+      show(value_at(effect, "peak_upstream_queries_per_second"), Unit::kPerSecond),
+      show(value_at(effect, "without.peak_upstream_queries_per_second"), Unit::kPerSecond))});
+  if (const Json& cached = value_at(effect, "cached_failures"); cached.get<uint64_t>() > 0) {
     report.add(Headline{fmt::format("The hit rate includes {}, as the resolver's counter does.",
                                     counted(cached, "cached failure"))});
   }
 }
 
 void add_disruption_details(Report& report) {
-  const Value& data = report.data();
-  if (data.at("disruption").is_null()) return;
-  const Value& timeline = data.at("disruption.timeline");
-  const std::string around = " around " + event_text(data.at("settings"));
-  const bool has_outage = !data.at("settings.outage").is_null();
+  const Json& data = report.data();
+  if (value_at(data, "disruption").is_null()) return;
+  const Json& timeline = value_at(data, "disruption.timeline");
+  const std::string around = " around " + event_text(value_at(data, "settings"));
+  const bool has_outage = !value_at(data, "settings.outage").is_null();
   report.add(chart_of("Hit rate" + around, "hit_rate", timeline));
   report.add(chart_of("Failed lookups" + around, "failed_share", timeline),
              has_outage ? Shown::kAlways : Shown::kInDetail);

@@ -7,7 +7,7 @@
 namespace dnscachesim::cli {
 
 /// Null if there was neither.
-Value disruption_data(const replay::ReplayResult& result, const replay::Model& model);
+Json disruption_data(const replay::ReplayResult& result, const replay::Model& model);
 
 /// These two present the report's `disruption`, if it has one.
 void add_disruption_headline(Report& report);

@@ -16,60 +16,63 @@ namespace {
 constexpr size_t kTypesShown = 5;
 constexpr double kFloodShare = 0.1;  // a domain with this share of the cache unused is worth a line
 
-std::string outcome_text(const Value& data) {
-  const auto& tiers = data.at("tiers").members();
-  const Value& each = data.at("memory.bytes_per_entry");
-  return fmt::format("Hit rate {} over {}{} {}{}.", show(data.at("cache.hit_rate"), Unit::kShare),
-                     counted(data.at("cache.lookups"), "lookup"),
-                     tiers.empty()
-                         ? ";"
-                         : fmt::format(", of which the front answers {}; behind it are",
-                                       show(tiers.front().value.at("hit_rate"), Unit::kShare)),
-                     entries_text(data.at("memory.entries")),
-                     each.is_null() ? "" : " at " + show(each, Unit::kEntryBytes) + " each");
+std::string outcome_text(const Json& data) {
+  const Json& tiers = value_at(data, "tiers");
+  const Json& each = value_at(data, "memory.bytes_per_entry");
+  return fmt::format(
+      "Hit rate {} over {}{} {}{}.", show(value_at(data, "cache.hit_rate"), Unit::kShare),
+      counted(value_at(data, "cache.lookups"), "lookup"),
+      tiers.empty() ? ";"
+                    : fmt::format(", of which the front answers {}; behind it are",
+                                  show(value_at(tiers.front(), "hit_rate"), Unit::kShare)),
+      entries_text(value_at(data, "memory.entries")),
+      each.is_null() ? "" : " at " + show(each, Unit::kEntryBytes) + " each");
 }
 
 // Such as `288 TB over 250G entries`.
-std::string fleet_text(const Value& data, const Value& bytes) {
-  return fmt::format("{} over {} entries", show(std::abs(bytes.number()), Unit::kDecimalBytes),
-                     show_brief(data.at("projection.fleet_entries").number(), Unit::kCount));
+std::string fleet_text(const Json& data, const Json& bytes) {
+  return fmt::format("{} over {} entries", show(std::abs(bytes.get<double>()), Unit::kDecimalBytes),
+                     show_brief(number_at(data, "projection.fleet_entries"), Unit::kCount));
 }
 
-std::string savings_text(const Value& data) {
-  const double saved = data.at("savings.bytes_per_entry").number();
-  const Value& fleet_bytes = data.at("savings.fleet_bytes");
-  return fmt::format("{} {} {} an entry ({}) against {}{}.", data.at("settings.layout").text(),
+std::string savings_text(const Json& data) {
+  const double saved = number_at(data, "savings.bytes_per_entry");
+  const Json& fleet_bytes = value_at(data, "savings.fleet_bytes");
+  return fmt::format("{} {} {} an entry ({}) against {}{}.", text_at(data, "settings.layout"),
                      saved < 0 ? "costs an extra" : "saves",
                      show(std::abs(saved), Unit::kEntryBytes),
-                     show(std::abs(data.at("savings.share").number()), Unit::kShare),
-                     data.at("settings.against").text(),
+                     show(std::abs(number_at(data, "savings.share")), Unit::kShare),
+                     text_at(data, "settings.against"),
                      fleet_bytes.is_null() ? "" : ": projected " + fleet_text(data, fleet_bytes));
 }
 
 void add_headlines(Report& report) {
-  const Value& data = report.data();
+  const Json& data = report.data();
   report.add(Headline{outcome_text(data)});
   if (takes_time(data))
-    report.add(Headline{fmt::format("Clients have {}.",
-                                    latency_text(data.at("latency"), data.at("cache.failed")))});
-  if (!data.at("savings.share").is_null()) {
+    report.add(
+        Headline{fmt::format("Clients have {}.", latency_text(value_at(data, "latency"),
+                                                              value_at(data, "cache.failed")))});
+  if (!value_at(data, "savings.share").is_null()) {
     report.add(Headline{savings_text(data)});
-  } else if (const Value& bytes = data.at("projection.fleet_allocated_bytes"); !bytes.is_null()) {
+  } else if (const Json& bytes = value_at(data, "projection.fleet_allocated_bytes");
+             !bytes.is_null()) {
     report.add(Headline{fmt::format("Projected: {}.", fleet_text(data, bytes))});
   }
 }
 
-Facts cache_facts(const Value& data) {
-  const Value& cache = data.at("cache");
+Facts cache_facts(const Json& data) {
+  const Json& cache = value_at(data, "cache");
   Facts facts("Cache", cache, {"lookups", "hits", "fresh_hits", "stale_hits", "misses"});
   if (takes_time(data)) facts.add(cache, "joined");
   facts.add(cache, "rebuilt");
-  if (cache.at("failed").count() > 0) facts.add(cache, "failed");
+  if (count_at(cache, "failed") > 0) facts.add(cache, "failed");
   facts.add(cache, "upstream_fetches");
-  const Value& observed = data.at("upstream.observed_queries_per_second");
-  if (cache.at("upstream_queries") != cache.at("upstream_fetches") || !observed.is_null()) {
+  const Json& observed = value_at(data, "upstream.observed_queries_per_second");
+  if (value_at(cache, "upstream_queries") != value_at(cache, "upstream_fetches") ||
+      !observed.is_null()) {
     facts.add(cache, "upstream_queries",
-              show(cache.at("upstream_queries_per_second"), Unit::kPerSecond));
+              show(value_at(cache, "upstream_queries_per_second"), Unit::kPerSecond));
     facts.add(data, "upstream.observed_queries", show(observed, Unit::kPerSecond));
   }
   for (const char* key :
@@ -78,64 +81,65 @@ Facts cache_facts(const Value& data) {
   return facts;
 }
 
-Facts hit_rates_by_type(const Value& cache) {
+Facts hit_rates_by_type(const Json& cache) {
   Facts facts("Hit rate by type", cache, {});
-  const auto add = [&](const std::string& label, const Value& count) {
-    facts.add(count, {"hit_rate", label}, "of " + show(count.at("lookups"), Unit::kCount));
+  const auto add = [&](const std::string& label, const Json& count) {
+    facts.add(count, {"hit_rate", label}, "of " + show(value_at(count, "lookups"), Unit::kCount));
   };
-  for (const auto& [type, count] : cache.at("by_type").members()) {
+  for (const auto& [type, count] : value_at(cache, "by_type").items()) {
     if (facts.rows.size() < kTypesShown) add(type, count);
   }
-  if (cache.at("negative.lookups").count() > 0) add("Negative", cache.at("negative"));
+  if (count_at(cache, "negative.lookups") > 0) add("Negative", value_at(cache, "negative"));
   return facts;
 }
 
-Facts bytes_per_entry(const Value& memory) {
-  Value parts = Value::object();
-  for (const auto& [part, bytes] : memory.at("breakdown_per_entry").members()) {
-    if (bytes.is_number() && bytes.number() > 0) parts[part] = bytes;
+Facts bytes_per_entry(const Json& memory) {
+  Json parts = Json::object();
+  for (const auto& [part, bytes] : value_at(memory, "breakdown_per_entry").items()) {
+    if (bytes.is_number() && bytes.get<double>() > 0) parts[part] = bytes;
   }
   return Facts::shares("Bytes per entry by part", parts, Unit::kEntryBytes);
 }
 
 void add_what_if(Report& report) {
-  const Value& data = report.data();
-  const Value& what_if = data.at("what_if");
+  const Json& data = report.data();
+  const Json& what_if = value_at(data, "what_if");
   if (what_if.is_null()) return;
-  const bool splits_by_subnet = data.at("what_if.against_ecs_off").is_true();
+  const bool splits_by_subnet = value_at(data, "what_if.against_ecs_off") == true;
   Facts gain(
       splits_by_subnet ? "Gain over a cache with no ECS and no what-if" : "Gain over no what-if",
       what_if, {"hit_rate_gained", "hits_gained", {"without.hit_rate", "Hit rate without"}});
   if (takes_time(data))
     gain.add(data, "latency.mean",
-             "from " + show(what_if.at("without.latency.mean"), Unit::kSeconds));
+             "from " + show(value_at(what_if, "without.latency.mean"), Unit::kSeconds));
   report.add(gain);
   Facts cost("Cost", what_if, {"extra_upstream_fetches"});
-  if (what_if.at("extra_upstream_queries") != what_if.at("extra_upstream_fetches"))
+  if (value_at(what_if, "extra_upstream_queries") != value_at(what_if, "extra_upstream_fetches"))
     cost.add(what_if, "extra_upstream_queries");
   cost.add(what_if, "extra_bytes").add(what_if, "entries_ratio");
   for (const char* key : {"served_past_ttl_share", "served_changed_share"}) {
-    const Value& without = what_if.at("without").at(key);
-    if (!without.is_null()) cost.add(data.at("cache"), key, "from " + show(without, Unit::kShare));
+    const Json& without = value_at(value_at(what_if, "without"), key);
+    if (!without.is_null())
+      cost.add(value_at(data, "cache"), key, "from " + show(without, Unit::kShare));
   }
   report.add(cost);
 }
 
 void add_never_reused(Report& report) {
-  const Value& unused = report.data().at("never_reused");
-  const auto& domains = unused.at("domains").members();
+  const Json& unused = value_at(report.data(), "never_reused");
+  const Json& domains = value_at(unused, "domains");
   if (domains.empty()) return;
-  const Value& worst = domains.front().value;
-  const char* about = unused.at("estimated").is_true() ? "about " : "";
-  if (worst.at("share").number() >= kFloodShare) {
+  const Json& worst = domains.front();
+  const char* about = value_at(unused, "estimated") == true ? "about " : "";
+  if (number_at(worst, "share") >= kFloodShare) {
     report.add(Note{
         fmt::format("{} of the entries were never reused; those under {} are {}{} of the cache.",
-                    show(unused.at("share"), Unit::kShare), worst.at("domain").text(), about,
-                    show(worst.at("share"), Unit::kShare))});
+                    show(value_at(unused, "share"), Unit::kShare), text_at(worst, "domain"), about,
+                    show(value_at(worst, "share"), Unit::kShare))});
   }
   report.add(Table(fmt::format("Entries never reused, by registered domain{}",
                                *about != '\0' ? " (estimated)" : ""),
-                   unused.at("domains"),
+                   value_at(unused, "domains"),
                    {"domain", "entries", {"share", "Of the cache"}, "allocated_bytes"}),
              Shown::kInDetail);
 }
@@ -147,9 +151,9 @@ void report_replay(Report& report, const replay::ReplayOptions& options,
                    std::optional<uint64_t> fleet_entries) {
   put_replay_data(report, options, result, flags, fleet_entries);
   flags.put_settings(report);
-  const Value& data = report.data();
-  const Value& cache = data.at("cache");
-  const Value& memory = data.at("memory");
+  const Json& data = report.data();
+  const Json& cache = value_at(data, "cache");
+  const Json& memory = value_at(data, "memory");
 
   add_headlines(report);
   add_disruption_headline(report);
@@ -161,10 +165,10 @@ void report_replay(Report& report, const replay::ReplayOptions& options,
                       {"latency.p90", "p90"},
                       {"latency.p99", "p99"}}));
   }
-  report.add(Facts::shares("Misses by cause", cache.at("miss_causes"), Unit::kCount));
+  report.add(Facts::shares("Misses by cause", value_at(cache, "miss_causes"), Unit::kCount));
   report.add(
-      Facts(fmt::format("Memory ({}, {})", data.at("settings.layout").text(),
-                        data.at("settings.policy").text()),
+      Facts(fmt::format("Memory ({}, {})", text_at(data, "settings.layout"),
+                        text_at(data, "settings.policy")),
             memory,
             {"entries", "payload_bytes", "allocated_bytes", "resident_bytes", "bytes_per_entry"})
           .add(cache, "stale_bytes"));
@@ -174,27 +178,28 @@ void report_replay(Report& report, const replay::ReplayOptions& options,
                                            : "The resolver's memory (modelled)",
                    memory,
                    {"modelled_own_bytes", "modelled_cache_bytes", "modelled_process_bytes"}));
-  report.add(pools_table("Pools", data.at("pools")));
-  report.add(tiers_table(data.at("tiers")));
+  report.add(pools_table("Pools", value_at(data, "pools")));
+  report.add(tiers_table(value_at(data, "tiers")));
   add_disruption_details(report);
-  report.add(Facts("Nodes", data.at("nodes"), {"duplicated_entries", "load_skew"}));
+  report.add(Facts("Nodes", value_at(data, "nodes"), {"duplicated_entries", "load_skew"}));
   add_what_if(report);
-  report.add(Table("How far the hit rate moves with the assumed TTL", data.at("by_assumed_ttl"),
-                   {"assumed_ttl", "hit_rate"}));
+  report.add(Table("How far the hit rate moves with the assumed TTL",
+                   value_at(data, "by_assumed_ttl"), {"assumed_ttl", "hit_rate"}));
   flags.add_notes(report);
   report.add(fetch_time_note(data));
   add_upstream_note(report);
   add_never_reused(report);
-  report.add(Table("Each node", data.at("nodes.each"),
+  report.add(Table("Each node", value_at(data, "nodes.each"),
                    {"node", "lookups", "hit_rate", "entries", "allocated_bytes"}),
              Shown::kInDetail);
 
-  add_timeline_charts(report, data.at("timeline"), Shown::kInDetail);
-  report.add(BarChart("Misses by cause", "misses", cache.at("miss_causes")), Shown::kInHtml);
-  report.add(lifetimes_chart(data.at("lifetimes")), Shown::kInHtml);
-  report.add(BarChart("Bytes per entry by part", "bytes_per_entry")
-                 .add_bar(data.at("settings.layout").text(), memory.at("breakdown_per_entry")),
-             Shown::kInHtml);
+  add_timeline_charts(report, value_at(data, "timeline"), Shown::kInDetail);
+  report.add(BarChart("Misses by cause", "misses", value_at(cache, "miss_causes")), Shown::kInHtml);
+  report.add(lifetimes_chart(value_at(data, "lifetimes")), Shown::kInHtml);
+  report.add(
+      BarChart("Bytes per entry by part", "bytes_per_entry")
+          .add_bar(text_at(data, "settings.layout"), value_at(memory, "breakdown_per_entry")),
+      Shown::kInHtml);
 }
 
 }  // namespace dnscachesim::cli

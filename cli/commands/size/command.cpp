@@ -100,7 +100,7 @@ class SizeCommand final : public Command {
     const replay::SizingResult result = size_with_progress(options);
 
     Report& report = session.report();
-    Value& settings = report["settings"];
+    Json& settings = report["settings"];
     settings["capacities"] = capacities_;
     settings["memory_limits"] = memories_;
     settings["policies"] = options.policies;

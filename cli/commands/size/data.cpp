@@ -21,12 +21,12 @@ class VariantData {
         profile_(options.sweeps_front ? flags.front().profile() : flags.profile()),
         nodes_(options.sweeps_front ? model.front->nodes : model.nodes) {}
 
-  Value curve(const replay::Curve& curve) const {
-    Value data;
+  Json curve(const replay::Curve& curve) const {
+    Json data;
     data["policy"] = curve.policy;
     if (!variant_.label.empty()) data["variant"] = variant_.label;
-    Value& points = data["points"] = Value::list();
-    for (const SizePoint& each : curve.points) points.append(point(each));
+    Json& points = data["points"] = Json::array();
+    for (const SizePoint& each : curve.points) points.push_back(point(each));
     if (curve.recommended) {
       data["smallest"] = point(*curve.recommended);
       data["smallest"]["goal"] = variant_.goal;
@@ -34,22 +34,22 @@ class VariantData {
     return data;
   }
 
-  Value ceiling() const {
-    Value data = point(variant_.ceiling);
+  Json ceiling() const {
+    Json data = point(variant_.ceiling);
     if (!variant_.label.empty()) data["variant"] = variant_.label;
     data["peak_live_entries"] = variant_.ceiling.peak_live_entries;
     data["miss_causes"] = miss_causes_data(variant_.ceiling.outcome.stats);
     return data;
   }
 
-  Value recommendation() const {
+  Json recommendation() const {
     const replay::Curve* own = resolvers_own_curve();
     const replay::Curve* best = own != nullptr ? own : variant_.best_curve(options_);
     if (best == nullptr || !best->recommended) return {};
     const SizePoint& chosen = variant_.split ? *variant_.split : *best->recommended;
     const replay::TierOutcome& tier = options_.swept_tier(chosen);
-    Value data = point(chosen);
-    if (Value pools = pools_data(tier); !pools.is_null()) data["pools"] = std::move(pools);
+    Json data = point(chosen);
+    if (Json pools = pools_data(tier); !pools.is_null()) data["pools"] = std::move(pools);
     data["policy"] = best->policy;
     if (!variant_.label.empty()) data["variant"] = variant_.label;
     data["goal"] = variant_.goal;
@@ -60,13 +60,13 @@ class VariantData {
     return data;
   }
 
-  Value tier_advice(const replay::TierTrial& trial) const {
+  Json tier_advice(const replay::TierTrial& trial) const {
     const replay::Outcome& before = trial.before.outcome;
     const auto gains = [&](const replay::Outcome& after) {
       const auto saved = [&](uint64_t was, uint64_t is) {
         return (static_cast<double>(was) - static_cast<double>(is)) / before.counted_seconds;
       };
-      Value data;
+      Json data;
       data["hit_rate_gained"] = after.stats.all.rate() - before.stats.all.rate();
       data["upstream_queries_avoided_per_second"] =
           saved(before.stats.upstream_queries, after.stats.upstream_queries);
@@ -74,7 +74,7 @@ class VariantData {
           saved(before.tiers.back().count.lookups, after.tiers.back().count.lookups);
       return data;
     };
-    Value data;
+    Json data;
     data["deserves"] = trial.deserving_tier();
     data["extra_bytes"] = trial.extra_bytes;
     data["from"] = point(trial.before);
@@ -83,8 +83,8 @@ class VariantData {
     return data;
   }
 
-  Value policy_advice(const SizePoint& rival, const SizePoint& recommended) const {
-    Value data;
+  Json policy_advice(const SizePoint& rival, const SizePoint& recommended) const {
+    Json data;
     data["policy"] = options_.rival_policy;
     data["memory_limit"] = rival.capacity.limit;
     data["reached_hit_rate"] = rival.hit_rate();
@@ -108,8 +108,8 @@ class VariantData {
     return is_given ? point.capacity.limit : options_.swept_tier(point).most_entries;
   }
 
-  Value point(const SizePoint& point) const {
-    Value data;
+  Json point(const SizePoint& point) const {
+    Json data;
     if (!point.capacity.is_unlimited()) {
       data["capacity"] = entries_per_node(point);
       if (point.capacity.unit != cache::Capacity::Unit::kEntries)
@@ -141,11 +141,11 @@ class VariantData {
 
 void put_sizing_data(Report& report, const replay::SizingOptions& options,
                      const replay::SizingResult& result, const ModelFlags& flags) {
-  Value& curves = report["curves"] = Value::list();
+  report["curves"] = Json::array();
   for (size_t i = 0; i < result.variants.size(); ++i) {
     const replay::VariantResult& variant = result.variants[i];
     const VariantData data(options, variant, options.variants[i].model, flags);
-    for (const replay::Curve& curve : variant.curves) curves.append(data.curve(curve));
+    for (const replay::Curve& curve : variant.curves) report["curves"].push_back(data.curve(curve));
     if (i == 0) {
       report["ceiling"] = data.ceiling();
       report["recommendation"] = data.recommendation();
@@ -156,7 +156,7 @@ void put_sizing_data(Report& report, const replay::SizingOptions& options,
       report["upstream"] =
           upstream_data(variant.ceiling.outcome, options.variants[i].model, result.traffic);
     }
-    if (!variant.label.empty()) report["variants"].append(data.ceiling());
+    if (!variant.label.empty()) report["variants"].push_back(data.ceiling());
   }
   const auto slowest =
       std::ranges::max_element(options.variants, {}, [](const replay::Variant& variant) {

@@ -10,129 +10,131 @@
 namespace dnscachesim::cli {
 namespace {
 
-std::string name_of(const Value& curve) {
-  const Value& variant = curve.at("variant");
-  return curve.at("policy").text() + (variant.is_null() ? "" : ", " + variant.text());
+std::string name_of(const Json& curve) {
+  const Json& variant = value_at(curve, "variant");
+  return text_at(curve, "policy") + (variant.is_null() ? "" : ", " + variant.get<std::string>());
 }
 
 // One list of what each curve has under `key`, a point or a list of them, with the curve's names.
-Value gathered(const Value& curves, std::string_view key) {
-  Value rows = Value::list();
-  for (const auto& [unused, curve] : curves.members()) {
-    const auto add = [&, &names = curve](const Value& point) {
-      Value& row = rows.append(point);
-      row["policy"] = names.at("policy");
-      row["variant"] = names.at("variant");
+Json gathered(const Json& curves, std::string_view key) {
+  Json rows = Json::array();
+  for (const Json& curve : curves) {
+    const auto add = [&](const Json& point) {
+      Json& row = rows.emplace_back(point);
+      row["policy"] = value_at(curve, "policy");
+      row["variant"] = value_at(curve, "variant");
     };
-    if (curve.at(key).is_object()) add(curve.at(key));
-    if (!curve.at(key).is_list()) continue;
-    for (const Value::Member& point : curve.at(key).members()) add(point.value);
+    if (value_at(curve, key).is_object()) add(value_at(curve, key));
+    if (!value_at(curve, key).is_array()) continue;
+    for (const Json& point : value_at(curve, key)) add(point);
   }
   return rows;
 }
 
-bool sweeps_front(const Value& data) {
-  return data.at("settings.sweep") == Value("front");
+bool sweeps_front(const Json& data) {
+  return value_at(data, "settings.sweep") == "front";
 }
 
-bool has_outage(const Value& data) {
-  const Value& varied = data.at("settings.vary");
-  return !data.at("settings.outage").is_null() ||
-         (varied.is_text() && varied.text().starts_with("outage="));
+bool has_outage(const Json& data) {
+  const Json& varied = value_at(data, "settings.vary");
+  return !value_at(data, "settings.outage").is_null() ||
+         (varied.is_string() && varied.get<std::string>().starts_with("outage="));
 }
 
-bool recurses(const Value& data) {
-  return data.at("settings.recursion").is_true();
+bool recurses(const Json& data) {
+  return value_at(data, "settings.recursion") == true;
 }
 
 // The key of the rate that the goal is for.
-const char* goal_rate(const Value& data) {
+const char* goal_rate(const Json& data) {
   return sweeps_front(data) ? "front_hit_rate" : "hit_rate";
 }
 
-uint64_t swept_nodes(const Value& data) {
-  return data.at(sweeps_front(data) ? "settings.front.nodes" : "settings.nodes").count();
+uint64_t swept_nodes(const Json& data) {
+  return count_at(data, sweeps_front(data) ? "settings.front.nodes" : "settings.nodes");
 }
 
-std::string ceiling_text(const Value& data) {
-  const Value& ceiling = data.at("ceiling");
+std::string ceiling_text(const Json& data) {
+  const Json& ceiling = value_at(data, "ceiling");
   const std::string reaches =
-      fmt::format("{} with {}", show(ceiling.at(goal_rate(data)), Unit::kShare),
-                  entries_text(ceiling.at("entries")));
+      fmt::format("{} with {}", show(value_at(ceiling, goal_rate(data)), Unit::kShare),
+                  entries_text(value_at(ceiling, "entries")));
   if (sweeps_front(data)) return fmt::format("An unlimited front answers {}.", reaches);
-  const Value& peak = ceiling.at("peak_live_entries");
-  return fmt::format(
-      "An unlimited cache reaches {}{} {} are live at once.", reaches,
-      peak.count() > ceiling.at("entries").count() ? " at the end; up to" : ", of which at most",
-      show(peak, Unit::kCount));
+  const Json& peak = value_at(ceiling, "peak_live_entries");
+  return fmt::format("An unlimited cache reaches {}{} {} are live at once.", reaches,
+                     peak.get<uint64_t>() > count_at(ceiling, "entries") ? " at the end; up to"
+                                                                         : ", of which at most",
+                     show(peak, Unit::kCount));
 }
 
-std::string recommendation_text(const Value& data) {
-  const Value& advice = data.at("recommendation");
-  const Value& target = data.at("settings.target_hit_rate");
-  const std::string ceiling = show(data.at("ceiling").at(goal_rate(data)), Unit::kShare);
+std::string recommendation_text(const Json& data) {
+  const Json& advice = value_at(data, "recommendation");
+  const Json& target = value_at(data, "settings.target_hit_rate");
+  const std::string ceiling =
+      show(value_at(value_at(data, "ceiling"), goal_rate(data)), Unit::kShare);
   if (advice.is_null())
     return fmt::format("An unlimited cache reaches {}; no size was settled on.", ceiling);
 
-  if (data.at("ceiling.hits").count() == 0)
-    return "No cache of any size has a hit on this traffic.";
+  if (count_at(data, "ceiling.hits") == 0) return "No cache of any size has a hit on this traffic.";
 
-  const Value& modelled = advice.at("modelled_cache_bytes");
+  const Json& modelled = value_at(advice, "modelled_cache_bytes");
   const std::string memory =
       modelled.is_null()
-          ? show(advice.at("allocated_bytes").count() / swept_nodes(data), Unit::kBytes)
+          ? show(count_at(advice, "allocated_bytes") / swept_nodes(data), Unit::kBytes)
           : show(modelled, Unit::kBytes) + ", modelled";
-  const std::string entries = entries_text(advice.at("capacity"));
+  const std::string entries = entries_text(value_at(advice, "capacity"));
   std::string size =
-      advice.at("memory_limit").is_null()
+      value_at(advice, "memory_limit").is_null()
           ? fmt::format("{} ({})", entries, memory)
-          : fmt::format("{} ({})", show(advice.at("memory_limit"), Unit::kBytes), entries);
-  if (!advice.at("pools").is_null())
+          : fmt::format("{} ({})", show(value_at(advice, "memory_limit"), Unit::kBytes), entries);
+  if (!value_at(advice, "pools").is_null())
     size = fmt::format("pools of {} in all (modelled)", show(modelled, Unit::kBytes));
   if (swept_nodes(data) > 1) size += " on each node";
-  if (!data.at("settings.front").is_null())
+  if (!value_at(data, "settings.front").is_null())
     size += sweeps_front(data) ? " in front" : " behind the front";
-  const bool is_out_of_reach = advice.at("target_out_of_reach").is_true();
+  const bool is_out_of_reach = value_at(advice, "target_out_of_reach") == true;
   const std::string goal =
       target.is_null() || is_out_of_reach
           ? "within a point of the ceiling of " + ceiling
-          : fmt::format("that reaches {}", show_brief(target.number(), Unit::kShare));
+          : fmt::format("that reaches {}", show_brief(target.get<double>(), Unit::kShare));
   return fmt::format(
       "{}Use {} with {}: a hit rate{} of {}{}, and the smallest cache {}.",
-      is_out_of_reach ? show_brief(target.number(), Unit::kShare) + " is out of reach. " : "", size,
-      name_of(advice), sweeps_front(data) ? " there" : "",
-      show(advice.at(goal_rate(data)), Unit::kShare),
-      takes_time(data) ? " with " + latency_text(advice.at("latency"), advice.at("failed")) : "",
+      is_out_of_reach ? show_brief(target.get<double>(), Unit::kShare) + " is out of reach. " : "",
+      size, name_of(advice), sweeps_front(data) ? " there" : "",
+      show(value_at(advice, goal_rate(data)), Unit::kShare),
+      takes_time(data)
+          ? " with " + latency_text(value_at(advice, "latency"), value_at(advice, "failed"))
+          : "",
       goal);
 }
 
 // Those of `fields` that some item has, less latencies that are all 0 because nothing takes time.
-std::vector<Field> shown(const Value& data, const Value& items, std::vector<Field> fields) {
+std::vector<Field> shown(const Json& data, const Json& items, std::vector<Field> fields) {
   std::erase_if(fields, [&](const Field& field) {
     return field.key.starts_with("latency.") && !takes_time(data);
   });
   return fields_in(items, std::move(fields));
 }
 
-LineChart chart_against(const Field& memory, Charted charted, const Value& data) {
+LineChart chart_against(const Field& memory, Charted charted, const Json& data) {
   const bool is_latency = charted == Charted::kLatency;
   LineChart chart(is_latency ? "Mean latency against memory" : "Hit rate against memory", memory,
                   is_latency ? "latency.mean" : goal_rate(data));
   chart.log_x = true;
-  for (const auto& [unused, curve] : data.at("curves").members())
-    chart.add_series(name_of(curve), curve.at("points"));
-  chart.set_mark("recommended", data.at("recommendation"));
-  if (data.at("variants").is_null())
+  for (const Json& curve : value_at(data, "curves"))
+    chart.add_series(name_of(curve), value_at(curve, "points"));
+  chart.set_mark("recommended", value_at(data, "recommendation"));
+  if (value_at(data, "variants").is_null())
     chart.level = {is_latency ? "unlimited" : "ceiling",
-                   data.at("ceiling").at(chart.y.key).number()};
+                   number_at(value_at(data, "ceiling"), chart.y.key)};
   return chart;
 }
 
-void add_curves(Report& report, const Value& points, Charted first) {
-  const Value& data = report.data();
-  const Value& curves = data.at("curves");
-  const bool is_modelled = !data.at("ceiling.modelled_cache_bytes").is_null();
-  const bool has_nodes = !data.at("ceiling.duplicated_entries").is_null();
+void add_curves(Report& report, const Json& points, Charted first) {
+  const Json& data = report.data();
+  const Json& curves = value_at(data, "curves");
+  const bool is_modelled = !value_at(data, "ceiling.modelled_cache_bytes").is_null();
+  const bool has_nodes = !value_at(data, "ceiling.duplicated_entries").is_null();
   const Field memory = is_modelled
                            ? Field("modelled_cache_bytes", has_nodes ? "Each node (modelled)" : "")
                            : Field("allocated_bytes", has_nodes ? "Memory of all nodes" : "Memory");
@@ -141,7 +143,7 @@ void add_curves(Report& report, const Value& points, Charted first) {
   if (second == Charted::kHitRate || takes_time(data))
     report.add(chart_against(memory, second, data), Shown::kInDetail);
 
-  const bool has_one_curve = curves.members().size() == 1;
+  const bool has_one_curve = curves.size() == 1;
   std::vector<Field> fields{
       "memory_limit",
       "capacity",
@@ -158,24 +160,25 @@ void add_curves(Report& report, const Value& points, Charted first) {
   if (!has_one_curve) fields.insert(fields.begin(), {"policy", "variant"});
   Table table("", points, shown(data, points, fields));
   auto row = table.rows.begin();
-  for (const auto& [unused, curve] : curves.members()) {
-    for (const Value::Member& point : curve.at("points").members())
-      (row++)->emphasized = point.value.at("capacity") == curve.at("smallest.capacity") &&
-                            point.value.at("memory_limit") == curve.at("smallest.memory_limit");
+  for (const Json& curve : curves) {
+    for (const Json& point : value_at(curve, "points"))
+      (row++)->emphasized =
+          value_at(point, "capacity") == value_at(curve, "smallest.capacity") &&
+          value_at(point, "memory_limit") == value_at(curve, "smallest.memory_limit");
   }
   // Capacities that the user named are always shown.
-  const bool is_chosen = !data.at("settings.capacities").members().empty() ||
-                         !data.at("settings.memory_limits").members().empty() || sweeps_front(data);
+  const bool is_chosen = !value_at(data, "settings.capacities").empty() ||
+                         !value_at(data, "settings.memory_limits").empty() || sweeps_front(data);
   report.add(table, has_one_curve || is_chosen ? Shown::kAlways : Shown::kInDetail);
   if (has_one_curve) return;
-  const Value smallest = gathered(curves, "smallest");
+  const Json smallest = gathered(curves, "smallest");
   fields.emplace_back("goal");
   report.add(
       Table("The smallest cache that reaches the goal", smallest, shown(data, smallest, fields)));
 }
 
 void add_variants(Report& report) {
-  const Value& variants = report.data().at("variants");
+  const Json& variants = value_at(report.data(), "variants");
   report.add(Table("Each setting, with unlimited room", variants,
                    shown(report.data(), variants,
                          {"variant", "hit_rate", "latency.mean",
@@ -186,46 +189,47 @@ void add_variants(Report& report) {
 }
 
 void add_configuration(Report& report, const replay::Profile& profile) {
-  const Value& advice = report.data().at("recommendation");
+  const Json& advice = value_at(report.data(), "recommendation");
   if (advice.is_null()) return;
-  if (advice.at("policy").text() != profile.policy) {
+  if (text_at(advice, "policy") != profile.policy) {
     report.add(Note{fmt::format("{} evicts by {}, so this size does not apply to it.", profile.name,
                                 profile.policy)});
     return;
   }
-  if (!advice.at("modelled_process_bytes").is_null()) {
+  if (!value_at(advice, "modelled_process_bytes").is_null()) {
     report.add(
         Note{fmt::format("Expect the process to hold about {} (modelled), and more where the lines "
                          "round a size up.",
-                         show(advice.at("modelled_process_bytes"), Unit::kBytes))});
+                         show(value_at(advice, "modelled_process_bytes"), Unit::kBytes))});
   }
-  report.add(pools_table("Its pools", advice.at("pools")));
+  report.add(pools_table("Its pools", value_at(advice, "pools")));
   Listing listing{"Configuration", {}};
-  for (const Value::Member& line : advice.at("configuration").members()) {
-    listing.lines.push_back(line.value.text());
+  for (const Json& line : value_at(advice, "configuration")) {
+    listing.lines.push_back(line.get<std::string>());
   }
   report.add(std::move(listing));
 }
 
-Note policy_advice_note(const Value& data) {
-  const Value& advice = data.at("policy_advice");
+Note policy_advice_note(const Json& data) {
+  const Json& advice = value_at(data, "policy_advice");
   if (advice.is_null()) return {};
   return {fmt::format(
       "{0} needs much less: {6} reached {1} in {2}{3}, {4} of that memory, and may do with less "
       "still. To size it, add --policy {5},{0}.",
-      advice.at("policy").text(), show(advice.at("reached_hit_rate"), Unit::kShare),
-      show(advice.at("memory_limit"), Unit::kBytes), swept_nodes(data) > 1 ? " on each node" : "",
-      show(advice.at("memory_share"), Unit::kShare), data.at("recommendation.policy").text(),
-      data.at("settings.sample").number() < 1 ? "on the sample it" : "it")};
+      text_at(advice, "policy"), show(value_at(advice, "reached_hit_rate"), Unit::kShare),
+      show(value_at(advice, "memory_limit"), Unit::kBytes),
+      swept_nodes(data) > 1 ? " on each node" : "",
+      show(value_at(advice, "memory_share"), Unit::kShare), text_at(data, "recommendation.policy"),
+      number_at(data, "settings.sample") < 1 ? "on the sample it" : "it")};
 }
 
 void add_tier_advice(Report& report) {
-  const Value& advice = report.data().at("tier_advice");
+  const Json& advice = value_at(report.data(), "tier_advice");
   if (advice.is_null()) return;
-  const std::string& tier = advice.at("deserves").text();
-  const std::string extra = show(advice.at("extra_bytes"), Unit::kBytes);
+  const std::string& tier = text_at(advice, "deserves");
+  const std::string extra = show(value_at(advice, "extra_bytes"), Unit::kBytes);
   const auto gain = [&](const char* side) {
-    return show(advice.at("to").at(side).at("hit_rate_gained"), Unit::kPoints);
+    return show(value_at(value_at(value_at(advice, "to"), side), "hit_rate_gained"), Unit::kPoints);
   };
   report.add(Headline{
       tier == "neither"
@@ -235,8 +239,8 @@ void add_tier_advice(Report& report) {
                 extra, gain("front"), gain("back"))
           : fmt::format("The {} deserves the memory: another {} gives {} in front and {} behind.",
                         tier, extra, gain("front"), gain("back"))});
-  report.add(tiers_table(advice.at("from.tiers")));
-  report.add(Table(fmt::format("With another {} at either", extra), advice.at("to"),
+  report.add(tiers_table(value_at(advice, "from.tiers")));
+  report.add(Table(fmt::format("With another {} at either", extra), value_at(advice, "to"),
                    {"tier", "hit_rate_gained", "upstream_queries_avoided_per_second",
                     "back_lookups_avoided_per_second"}));
 }
@@ -247,9 +251,9 @@ void report_sizing(Report& report, const replay::SizingOptions& options,
                    const replay::SizingResult& result, const ModelFlags& flags, Charted charted) {
   put_sizing_data(report, options, result, flags);
   flags.put_settings(report);
-  const Value& data = report.data();
-  const Value& ceiling = data.at("ceiling");
-  const Value points = gathered(data.at("curves"), "points");
+  const Json& data = report.data();
+  const Json& ceiling = value_at(data, "ceiling");
+  const Json points = gathered(value_at(data, "curves"), "points");
 
   report.add(Headline{ceiling_text(data)});
   add_curves(report, points, charted);
@@ -264,11 +268,11 @@ void report_sizing(Report& report, const replay::SizingOptions& options,
           options.sweeps_front ? flags.front().profile() : flags.profile())
     add_configuration(report, *profile);
 
-  add_timeline_charts(report, data.at("recommendation.timeline"), Shown::kInHtml);
-  report.add(
-      BarChart("Misses that no capacity avoids, by cause", "misses", ceiling.at("miss_causes")),
-      Shown::kInHtml);
-  report.add(lifetimes_chart(data.at("lifetimes")), Shown::kInHtml);
+  add_timeline_charts(report, value_at(data, "recommendation.timeline"), Shown::kInHtml);
+  report.add(BarChart("Misses that no capacity avoids, by cause", "misses",
+                      value_at(ceiling, "miss_causes")),
+             Shown::kInHtml);
+  report.add(lifetimes_chart(value_at(data, "lifetimes")), Shown::kInHtml);
   report.set_csv(Table("", points,
                        fields_in(points, {"policy",
                                           "variant",
