@@ -1,14 +1,39 @@
 #include "formats/capture/dnstap_frame.h"
 
-#include "formats/capture/protobuf_fields.h"
+#include <protozero/pbf_reader.hpp>
 
 namespace dnscachesim::formats {
 namespace {
 
-using protobuf::blob;
-using protobuf::fixed32;
-using protobuf::get_bytes;
-using protobuf::number;
+// A field's number and wire type, as they stand before its value.
+constexpr uint32_t number(uint32_t field) {
+  return protozero::tag_and_type(field, protozero::pbf_wire_type::varint);
+}
+constexpr uint32_t fixed32(uint32_t field) {
+  return protozero::tag_and_type(field, protozero::pbf_wire_type::fixed32);
+}
+constexpr uint32_t blob(uint32_t field) {
+  return protozero::tag_and_type(field, protozero::pbf_wire_type::length_delimited);
+}
+
+Bytes get_bytes(protozero::pbf_reader& reader) {
+  const protozero::data_view view = reader.get_view();
+  return as_bytes({view.data(), view.size()});
+}
+
+// Moves to the next field only if it has this one-byte tag.
+bool next_is(protozero::pbf_reader& reader, char tag) {
+  return __builtin_expect(reader && *reader.data().data() == tag, 1) && reader.next();
+}
+
+// `read(tag)` gets the current field's value from `reader`, or skips it. Writers put fields in the
+// order of their numbers, so `kUsual` are tried in turn first: where the tag is known, the compiler
+// folds away the checks in `next` and the switch in `read`, which are 40% of the work.
+template <int8_t... kUsual, typename Read>
+void read_fields(protozero::pbf_reader& reader, Read read) {
+  ((next_is(reader, kUsual) ? read(kUsual) : void()), ...);
+  while (reader.next()) read(reader.tag_and_type());
+}
 
 // Types come in pairs, the query first: AUTH, RESOLVER, CLIENT, FORWARDER, STUB, TOOL, UPDATE.
 Side side_of(uint64_t type) {
@@ -40,17 +65,14 @@ struct Half {
   uint32_t nanoseconds = 0;
 };
 
-void read_message(Bytes message, DnstapFrame& frame, Event& event) {
+void read_message(protozero::pbf_reader reader, DnstapFrame& frame, Event& event) {
   uint64_t type = 0;
   Half query;
   Half response;
-  const auto read_field = [&](protobuf::Tag tag, auto& reader) {
+  const auto read_field = [&](uint32_t tag) {
     switch (tag) {
       case number(1):
         type = reader.get_uint64();
-        break;
-      case number(2):  // the address family
-        reader.get_uint64();
         break;
       case number(3):
         event.transport = transport_of(reader.get_uint64());
@@ -86,13 +108,11 @@ void read_message(Bytes message, DnstapFrame& frame, Event& event) {
         response.message = get_bytes(reader);
         break;
       default:
-        return false;
+        reader.skip();
     }
-    return true;
   };
-  protobuf::for_each_field<number(1), number(2), number(3), blob(4), blob(5), number(6), number(7),
-                           number(8), fixed32(9), blob(10), number(12), fixed32(13), blob(14)>(
-      message, read_field);
+  read_fields<number(1), number(2), number(3), blob(4), blob(5), number(6), number(7), number(8),
+              fixed32(9), blob(10), number(12), fixed32(13), blob(14)>(reader, read_field);
 
   event.side = side_of(type);
   const bool is_response = type == 0 ? !response.message.empty() : type % 2 == 0;
@@ -110,17 +130,15 @@ void read_message(Bytes message, DnstapFrame& frame, Event& event) {
 
 [[gnu::flatten]] bool DnstapFrame::decode(Bytes bytes, Event& event) {
   bool is_dnstap = false;
-  std::optional<Bytes> message_fields;
-  const auto read_field = [&](protobuf::Tag tag, auto& reader) {
+  std::optional<protozero::pbf_reader> message_fields;
+  protozero::pbf_reader reader(as_text(bytes).data(), bytes.size());
+  const auto read_field = [&](uint32_t tag) {
     switch (tag) {
       case blob(1):
         identity = get_bytes(reader);
         break;
-      case blob(2):  // the server's version
-        get_bytes(reader);
-        break;
       case blob(14):
-        message_fields = get_bytes(reader);
+        message_fields = reader.get_message();
         is_dnstap = true;
         break;
       case number(15):
@@ -128,12 +146,11 @@ void read_message(Bytes message, DnstapFrame& frame, Event& event) {
         is_dnstap = true;
         break;
       default:
-        return false;
+        reader.skip();
     }
-    return true;
   };
   try {
-    protobuf::for_each_field<blob(1), blob(2), blob(14), number(15)>(bytes, read_field);
+    read_fields<blob(1), blob(2), blob(14), number(15)>(reader, read_field);
     if (message_fields) read_message(*message_fields, *this, event);
   } catch (const protozero::exception&) {
     return false;
