@@ -1,7 +1,6 @@
 // Buffered, perhaps compressed, output.
 #pragma once
 
-#include <functional>
 #include <string>
 #include <vector>
 
@@ -13,11 +12,10 @@ class ByteSink {
  public:
   static constexpr size_t kMaxRoom = size_t{1} << 17;
 
-  /// Takes all of the bytes, or throws.
-  using Destination = std::function<void(Bytes)>;
-
   /// `name` goes in messages, and its extension chooses the compression.
   ByteSink(std::string name, Destination destination);
+  ByteSink(const ByteSink&) = delete;
+  ByteSink& operator=(const ByteSink&) = delete;
 
   /// Room for `size` bytes, at most `kMaxRoom`. Pass the end of what is written there to `commit`.
   uint8_t* room_for(size_t size) {
@@ -35,14 +33,12 @@ class ByteSink {
 
  private:
   void flush();
-  bool compress_some(Bytes& input);
   void deliver(Bytes bytes);
 
   std::string name_;
   Destination destination_;
   std::unique_ptr<Compressor> compressor_;
   std::vector<uint8_t> buffer_;
-  std::vector<uint8_t> compressed_;
   size_t used_ = 0;
   uint64_t bytes_written_ = 0;
 };

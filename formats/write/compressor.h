@@ -1,6 +1,7 @@
 // Streaming compression in the formats that the readers take.
 #pragma once
 
+#include <functional>
 #include <memory>
 #include <string_view>
 
@@ -8,20 +9,23 @@
 
 namespace dnscachesim::formats {
 
+/// Takes all of the bytes, or throws.
+using Destination = std::function<void(Bytes)>;
+
 class Compressor {
  public:
-  /// The least room that `step` needs.
-  static constexpr size_t kMinRoom = size_t{1} << 18;
-
+  Compressor() = default;
+  Compressor(const Compressor&) = delete;
+  Compressor& operator=(const Compressor&) = delete;
   virtual ~Compressor() = default;
 
-  /// Moves both spans past what it reads and writes. Empty `input` asks it to end the stream;
-  /// it returns true once it has.
-  virtual bool step(Bytes& input, std::span<uint8_t>& room) = 0;
+  virtual void write(Bytes bytes) = 0;
+  /// Ends the stream. Without it the output is cut short.
+  virtual void finish() = 0;
 };
 
 /// For a name that ends in .zst, .gz, .xz, .lz4 or .bz2, in any letter case; else null.
-std::unique_ptr<Compressor> compressor_for(std::string_view file_name);
+std::unique_ptr<Compressor> compressor_for(std::string_view file_name, Destination destination);
 
 /// `file_name` less such an ending.
 std::string_view without_compression_extension(std::string_view file_name);

@@ -2,6 +2,7 @@
 
 import collections
 import struct
+import subprocess
 import unittest
 
 from support.program import TESTDATA, ProgramTest, choices, codes
@@ -9,6 +10,7 @@ from support.program import TESTDATA, ProgramTest, choices, codes
 MIXED = TESTDATA / "unbound-mixed.pcap.zst"
 ECS = TESTDATA / "unbound-ecs.dnstap.zst"
 SHORT = ("--limit", 3000)
+COMPRESSORS = {"zst": "zstd", "gz": "gzip", "xz": "xz", "lz4": "lz4", "bz2": "bzip2"}
 
 
 class ConvertTest(ProgramTest):
@@ -34,6 +36,25 @@ class ConvertTest(ProgramTest):
                     self.output("convert", source, *SHORT, "-o", name)
                     self.assertEqual(self.outcome(name, "--capacity", 300), plain)
         self.assertEqual((self.folder / "out.PCAP.gz").read_bytes()[:2], b"\x1f\x8b")
+
+    def test_each_compressor_writes_the_same_bytes_every_time(self):
+        self.output("convert", MIXED, *SHORT, "-o", "out.pcap")
+        plain = (self.folder / "out.pcap").read_bytes()
+        for extension, tool in COMPRESSORS.items():
+            with self.subTest(tool):
+                first, second = (self.folder / f"{name}.pcap.{extension}" for name in "ab")
+                for path in first, second:
+                    self.output("convert", MIXED, *SHORT, "-o", path, env={"PATH": ""})
+                self.assertEqual(first.read_bytes(), second.read_bytes())
+                self.assertEqual(subprocess.check_output([tool, "-dc", first]), plain)
+        gzip_time_stamp = (self.folder / "a.pcap.gz").read_bytes()[4:8]
+        self.assertEqual(gzip_time_stamp, bytes(4))
+
+    def test_a_failure_before_the_first_byte_leaves_no_file(self):
+        for extension in COMPRESSORS:
+            self.assertIn("nothing to replay", self.failure(
+                "convert", MIXED, "--server", "192.0.2.1", "-o", f"out.oracleGeneral.{extension}"))
+        self.assertEqual([path.name for path in self.folder.iterdir()], ["key"])
 
     def test_a_log_becomes_a_capture_with_the_same_lookups(self):
         for name in "bind.log", "unbound.log", "coredns.log", "zeek.log", "queries.csv":
