@@ -55,12 +55,17 @@ std::string fault_in_filter(const std::string& filter) {
   return fault;
 }
 
-Link::Link(ReadContext& context, const std::string& input, uint32_t link_type, bool byte_swapped)
+Link::Link(ReadContext& context, uint32_t link_type)
     : context_(&context), header_(header_of_link(link_type)) {
   if (header_ == Header::kUnknownLink) {
     std::set<std::string>& unknown = context.log.unknown_link_types;
     if (unknown.size() < kMaxNamedLinkTypes) unknown.insert(describe_link_type(link_type));
-  } else if (!context.options.filter.empty()) {
+  }
+}
+
+Link::Link(ReadContext& context, const std::string& input, uint32_t link_type, bool byte_swapped)
+    : Link(context, link_type) {
+  if (header_ != Header::kUnknownLink && !context.options.filter.empty()) {
     filter_ =
         compile_filter(context.options.filter, input + ": --filter: ", link_type, byte_swapped);
   }

@@ -25,7 +25,9 @@ struct ReadContext {
 
 class Link {
  public:
-  /// `link_type` is a LINKTYPE_ value. Throws, naming `input`, if the filter does not suit it.
+  /// For packets that are filtered already. `link_type` is a LINKTYPE_ value.
+  Link(ReadContext& context, uint32_t link_type);
+  /// Applies `--filter`. Throws, naming `input`, if that does not suit the link type.
   Link(ReadContext& context, const std::string& input, uint32_t link_type, bool byte_swapped);
 
   /// `sent_size` is the packet's length before the snap length cut it.

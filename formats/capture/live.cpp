@@ -6,6 +6,8 @@
 #include <chrono>
 #include <stdexcept>
 
+#include "formats/capture/live_filter.h"
+
 namespace dnscachesim::formats {
 namespace {
 
@@ -23,7 +25,8 @@ class LiveReader final : public Reader {
         context_(context),
         control_(control),
         handle_(activate(interface)),
-        link_(context, name_, static_cast<uint32_t>(pcap_datalink(handle_.get())), false) {
+        link_(context, link_type()) {
+    set_filter(live_filter(context.options, link_type()));
     if (duration_seconds) deadline_ = Clock::now() + std::chrono::seconds(*duration_seconds);
   }
 
@@ -73,6 +76,17 @@ class LiveReader final : public Reader {
     if (pcap_setnonblock(handle.get(), 1, error.data()) != 0)
       throw std::runtime_error(name_ + ": " + error.data());
     return handle;
+  }
+
+  uint32_t link_type() const { return static_cast<uint32_t>(pcap_datalink(handle_.get())); }
+
+  void set_filter(const std::string& filter) const {
+    bpf_program program{};
+    const bool is_set =
+        pcap_compile(handle_.get(), &program, filter.c_str(), 1, PCAP_NETMASK_UNKNOWN) == 0 &&
+        pcap_setfilter(handle_.get(), &program) == 0;
+    pcap_freecode(&program);
+    if (!is_set) throw std::runtime_error(name_ + ": --filter: " + pcap_geterr(handle_.get()));
   }
 
   // Reading goes on a little longer, for the packets that the kernel still holds.
