@@ -170,7 +170,9 @@ class SavedRowTest(FleetTest):
         self.write_sites("ams,10,100,a.json\n")
         for change, cause in [({}, "capacity 99"), ({"command": "size"}, "not a result of replay"),
                               ({"partial": True}, "interrupted"), ({"schema": 2}, "schema 2"),
-                              ({"memory": {}}, "memory.entries is missing")]:
+                              ({"memory": {}}, "memory.entries is missing"),
+                              ({"settings": "x"}, "settings.nodes is missing or wrong"),
+                              ({"waits": "x"}, "a band of waits is wrong")]:
             self.write("a.json", json.dumps({**saved, **change}))
             self.assertRegex(self.failure("fleet", "sites.csv"), f"line 2: a.json.*{cause}")
 
