@@ -13,7 +13,7 @@
 #include "cli/commands/fleet/site_result.h"
 #include "cli/commands/fleet/spreadsheet.h"
 #include "cli/options/options.h"
-#include "cli/report/json.h"
+#include "cli/report/saved_result.h"
 
 namespace dnscachesim::cli {
 namespace {

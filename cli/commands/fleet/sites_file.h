@@ -4,7 +4,7 @@
 #include <cstdint>
 #include <optional>
 
-#include "cli/report/value.h"
+#include "cli/report/json.h"
 #include "formats/warning.h"
 
 namespace dnscachesim::cli {
@@ -15,7 +15,7 @@ struct SiteRow {
   uint64_t instances = 0;
   uint64_t capacity = 0;  ///< `Capacity::kUnlimited` if it has no limit
   std::string input;      ///< a path or pattern that is good from the working folder
-  Value saved;            ///< what `input` holds, if that is a saved result
+  Json saved;             ///< what `input` holds, if that is a saved result
   std::optional<uint64_t> overhead;
   std::optional<double> occupancy;
 };
