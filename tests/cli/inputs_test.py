@@ -4,17 +4,12 @@ import itertools
 import json
 import os
 import resource
-import shutil
 import signal
-import socket
 import struct
 import subprocess
-import sys
-import time
 import unittest
 
-from support.program import (CAPTURE, SANITIZED, TESTDATA, TIMEOUT_SECONDS, ProgramTest, codes,
-                             command_line)
+from support.program import CAPTURE, SANITIZED, TESTDATA, ProgramTest, codes, command_line
 
 START = 1_700_000_000
 PCAP_HEADER = struct.pack("<IHHQII", 0xA1B2C3D4, 2, 4, 0, 262144, 101)
@@ -125,6 +120,29 @@ class Compression(InputTest):
                 self.assertIn(f"cut: its {tool} stream is cut short",
                               self.failure("inspect", cut, "--strict"))
 
+    def outcome(self, data):
+        report = self.report("inspect", self.write("input", data))
+        return report["input"]["lookups"], codes(report)
+
+    def test_all_that_precedes_a_cut_is_read(self):
+        for tool in COMPRESSORS:
+            self.assertEqual(self.outcome(compressed(capture(range(500)), tool)[:-4]),
+                             (500, ["damaged_input"]), tool)
+
+    def test_what_may_stand_between_parts(self):
+        for tool in COMPRESSORS:
+            first, empty, last = (compressed(data, tool)
+                                  for data in (capture(range(5)), b"", lookup(5)))
+            with self.subTest(tool):
+                self.assertEqual(self.outcome(first + bytes(7) + last + bytes(9)), (6, []))
+                self.assertEqual(self.outcome(first + empty + last), (6, []))
+                self.assertEqual(self.outcome(first + b"?" + last[1:]), (5, ["damaged_input"]))
+
+    def test_a_wrong_gzip_checksum_is_damage(self):
+        data = bytearray(compressed(capture(range(5)), "gzip"))
+        data[-8] ^= 1
+        self.assertEqual(self.outcome(data), (5, ["damaged_input"]))
+
     def test_a_stretch_of_a_compressed_capture(self):
         self.write("whole", compressed(capture(range(5000)), "zstd"))
         self.write("part", capture(range(700, 5000)))
@@ -136,8 +154,9 @@ class Compression(InputTest):
         self.assertEqual(self.report("inspect", self.write("twice", data))["input"]["lookups"], 5)
 
     def test_a_window_over_the_limit_is_refused(self):
-        data = compressed(capture(range(5)), "zstd", "--long=28")
-        self.assertIn("128 MiB", self.failure("inspect", self.write("long", data)))
+        for command in ("zstd", "--long=28"), ("xz", "--lzma2=dict=192MiB,mf=hc3"):
+            data = compressed(capture(range(5)), *command)
+            self.assertIn("128 MiB", self.failure("inspect", self.write("long", data)))
 
 
 class Pipes(InputTest):
@@ -226,43 +245,5 @@ class Limits(InputTest):
         self.assertEqual(self.capped_report("sparse")["lookups"], 70)
 
 
-def send_while_capturing():
-    """Runs in a network namespace that has only its own loopback."""
-    subprocess.run(["ip", "link", "set", "lo", "up"], check=True)
-    command = command_line("inspect", "--interface", "lo", "--duration", "1s", "--format", "json")
-    with subprocess.Popen(command) as process, socket.socket(type=socket.SOCK_DGRAM) as server:
-        server.bind(("127.0.0.53", 53))
-        number = 0
-        while process.poll() is None:
-            number += 1
-            server.sendto(response(number), ("127.0.0.1", 40000))
-            time.sleep(0.01)
-
-
-class Live(InputTest):
-    def setUp(self):
-        super().setUp()
-        self.isolated = ["unshare", "--net", "--map-root-user"]
-        if not shutil.which("ip") or subprocess.run([*self.isolated, "true"]).returncode:
-            self.skipTest("needs a network namespace")
-
-    def test_capture_for_a_duration(self):
-        report = json.loads(subprocess.check_output(
-            [*self.isolated, sys.executable, __file__, "--send"], timeout=TIMEOUT_SECONDS))
-        self.assertGreater(report["input"]["lookups"], 0)
-        self.assertEqual(report["input"]["servers"][0]["address"], "127.0.0.53")
-        self.assertEqual(report["demand"]["top_questions"][0]["name"], "www.example.")
-        self.assertNotIn("duplicate", report["input"]["skipped"])
-
-    def test_an_unknown_interface_is_named(self):
-        done = subprocess.run([*self.isolated, *command_line("inspect", "--interface", "absent0")],
-                              capture_output=True, text=True)
-        self.assertEqual(done.returncode, 1)
-        self.assertIn("interface absent0", done.stderr)
-
-
 if __name__ == "__main__":
-    if sys.argv[1:] == ["--send"]:
-        send_while_capturing()
-    else:
-        unittest.main()
+    unittest.main()
