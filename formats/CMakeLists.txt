@@ -1,5 +1,5 @@
 pkg_check_modules(formats_libraries REQUIRED IMPORTED_TARGET libpcap libzstd zlib liblzma liblz4
-                  libarchive icu-i18n simdjson sqlite3)
+                  libarchive icu-i18n nettle simdjson sqlite3)
 find_package(date REQUIRED)
 find_library(CSV_LIBRARY csv REQUIRED)
 find_package(BZip2 REQUIRED)

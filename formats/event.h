@@ -68,6 +68,7 @@ constexpr const char* side_name(Side side) {
 enum class Detail : uint8_t {
   kCaptured,  ///< the bytes that were sent
   kTtls,      ///< question, rcode, records and TTLs; a negative answer may lack its SOA
+  kAliases,   ///< the same, but the records that the aliases lead to, if any, are not logged
   kRecords,   ///< question, rcode and records; TTLs are 0
   kRcode,     ///< question and rcode
   kQuestion,  ///< the question alone
@@ -110,6 +111,7 @@ struct Event {
   bool stands_for_lookup = false;
   bool has_time_of_query = false;  ///< on a response: its log gives that in place of its own
   bool query_has_ad_bit = false;   ///< on a response that was matched with its query
+  bool has_assumed_scope = false;  ///< on a response whose log gives a client subnet and no scope
 
   int64_t query_time_ns() const {
     return has_time_of_query ? time_ns : time_ns - int64_t{wait_micros} * 1000;

@@ -3,6 +3,7 @@
 #include "formats/capture/record_reader.h"
 #include "formats/input/decompress.h"
 #include "formats/log/open_log.h"
+#include "formats/log/pihole_database.h"
 
 namespace dnscachesim::formats {
 namespace {
@@ -37,6 +38,8 @@ std::unique_ptr<Reader> reader_for(ByteStream& stream, ReadContext& context) {
     if (std::unique_ptr<Reader> reader = open(stream, context)) return reader;
   }
   refuse_foreign_format(stream);
+  if (std::unique_ptr<Reader> reader = open_pihole_database(stream, context.options, context.log))
+    return reader;
   return open_log(stream, context.options, context.log);
 }
 

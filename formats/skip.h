@@ -30,6 +30,8 @@ enum class Skip : uint8_t {
   kUnrelatedLine,
   kMalformedLine,
   kNoTime,
+  kLocalAnswer,
+  kHiddenName,
   // Messages
   kMalformedDns,
   kOutsideTimeRange,
@@ -62,6 +64,8 @@ inline constexpr auto kSkipNames = std::to_array<std::string_view>({
     "unrelated_line",
     "malformed_line",
     "no_time",
+    "local_answer",
+    "hidden_name",
     "malformed_dns",
     "outside_time_range",
     "upstream",

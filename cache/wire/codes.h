@@ -16,7 +16,7 @@ constexpr uint16_t kA = 1, kNs = 2, kCname = 5, kSoa = 6, kPtr = 12, kMx = 15, k
 }  // namespace type
 
 namespace rcode {
-constexpr uint16_t kNoError = 0, kServFail = 2, kNxDomain = 3;
+constexpr uint16_t kNoError = 0, kServFail = 2, kNxDomain = 3, kNotImplemented = 4, kRefused = 5;
 }  // namespace rcode
 
 /// Bits of the header's second word (RFC 1035 §4.1.1, RFC 4035 §3.2).

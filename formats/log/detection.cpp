@@ -1,71 +1,52 @@
 #include "formats/log/detection.h"
 
-#include "formats/log/table_header.h"
-#include "formats/log/text.h"
+#include "formats/log/printouts.h"
 
 namespace dnscachesim::formats::log {
+
 namespace {
 
-// Tried in order. JSON comes first, since its strings could hold anything.
-constexpr auto kFormats = std::to_array<LogFormat>({
-    {"Zeek JSON log", make_zeek_json_parser},
-    {"DNS-collector JSON log", make_dns_collector_parser},
-    {"Route 53 Resolver log", make_route53_parser},
-    {"Zeek log", make_zeek_tsv_parser},
-    {"BIND log", make_bind_parser, true},
-    {"Unbound log", make_unbound_parser, true},
-    {"dnsmasq log", make_dnsmasq_parser, true},
-    {"CoreDNS log", make_coredns_parser, true},
-    {"table", make_table_parser},
-});
+constexpr Envelope::Layers kAllLayers{true, true, true};
 
 }  // namespace
 
-Trial::Trial(const LogFormat& format, const Output& output)
-    : format_(format),
-      reader_output_(output),
-      output_(output.input_name(), output.options(), log_),
-      parser_(format.make_parser()) {
-  output_.write_to(batch_);
+Detector::Detector(const ReadOptions& options) : options_(options) {
+  for (const LogFormat& format : log_formats())
+    trials_.push_back(std::make_unique<Trial>(format, options));
+  // `--columns` asks for a table, and those are the last two.
+  if (!options.columns.empty()) std::rotate(trials_.begin(), trials_.end() - 2, trials_.end());
 }
 
-bool Trial::claims(std::string_view line) {
-  output_.begin_line(reader_output_.line_number());
-  try {
-    return parser_->parse(line, output_);
-  } catch (const Ambiguous&) {
-    return true;  // the reader meets it again, and reports it with its place
+std::optional<Detector::Finding> Detector::detect(std::string_view text) {
+  Envelope::Layers layers = kAllLayers;
+  layers.escaped_tabs = contains(text, "#011");
+  if (contains(text, '{')) {
+    const Line inner = envelope_.open(text, layers);
+    if (!text.ends_with(inner.text)) {
+      if (auto formats = all_that_understand(inner); !formats.empty())
+        return Finding{std::move(formats), layers};
+    }
   }
+  layers.json = false;
+  const Line line = envelope_.open(text, layers);
+  std::vector<const LogFormat*> formats = all_that_understand(line);
+  if (formats.empty()) return std::nullopt;
+  // A format that knows its message by a mark can pass over a container's bare time by itself.
+  const std::string_view headers(line.text.data(), line.message.data());
+  layers.headers =
+      formats[0]->shares_files ? !line.host.empty() || contains(headers, ": ") : !headers.empty();
+  return Finding{std::move(formats), layers};
 }
 
-bool Trial::understands(std::string_view line) {
-  const uint64_t faults = log_.skipped[Skip::kMalformedLine];
-  const bool is_claimed = claims(line);
-  batch_.clear();
-  return is_claimed && log_.skipped[Skip::kMalformedLine] == faults;
-}
-
-Detector::Detector(const Output& output) {
-  for (const LogFormat& format : kFormats) {
-    trials_.push_back(std::make_unique<Trial>(format, output));
+std::vector<const LogFormat*> Detector::all_that_understand(const Line& line) {
+  std::vector<const LogFormat*> formats;
+  for (const std::unique_ptr<Trial>& trial : trials_) {
+    if (trial->understands(line)) formats.push_back(&trial->format());
   }
+  return formats;
 }
 
-std::optional<Detector::Finding> Detector::detect(std::string_view line) {
-  if (const std::optional<std::string_view> inner = envelope_.unwrap(line)) {
-    if (const Trial* trial = first_to_understand(*inner)) return Finding{trial, true};
-  }
-  if (const Trial* trial = first_to_understand(line)) return Finding{trial, false};
-  return std::nullopt;
-}
-
-const Trial* Detector::first_to_understand(std::string_view line) {
-  const auto found =
-      std::ranges::find_if(trials_, [&](const auto& trial) { return trial->understands(line); });
-  return found != trials_.end() ? found->get() : nullptr;
-}
-
-const LogFormat* Detector::other_than(const LogFormat& format, std::string_view line) {
+const LogFormat* Detector::other_than(const LogFormat& format, const Line& line) {
   for (const std::unique_ptr<Trial>& trial : trials_) {
     const LogFormat& other = trial->format();
     if (other.shares_files && &other != &format && trial->understands(line)) return &other;
@@ -73,13 +54,12 @@ const LogFormat* Detector::other_than(const LogFormat& format, std::string_view 
   return nullptr;
 }
 
-std::string Detector::explain(std::string_view line) {
-  for (const std::string_view key : {"\"query_name\"", "\"trans_id\"", "timestamp-rfc3339ns\""}) {
-    if (!contains(line, key)) continue;
-    return "this looks like a JSON query log, but the line is not one whole record; write one "
-           "object to a line, as `jq -c .` does (`jq -c '.[]'` for an array)";
-  }
-  return TableHeader::explain(line);
+std::string Detector::explain(std::string_view text) {
+  const Line line = envelope_.open(text, kAllLayers);
+  std::string cause = explain_printout(line.text);
+  for (auto trial = trials_.begin(); cause.empty() && trial != trials_.end(); ++trial)
+    cause = (*trial)->parser().explain(line, options_);
+  return cause;
 }
 
 }  // namespace dnscachesim::formats::log

@@ -37,6 +37,8 @@ struct Entry {
   bool dnssec_ok = false;
   std::optional<wire::ClientSubnet> subnet;
   std::span<const LoggedRecord> records;  ///< in section order
+  /// If the log holds the whole response. It then stands for all of the above but the times.
+  Bytes message;
 
   Address client;
   Address server;
@@ -46,6 +48,7 @@ struct Entry {
   Side side = Side::kClient;
   Detail detail = Detail::kQuestion;
   LoggedOutcome outcome = LoggedOutcome::kUnknown;
+  bool has_assumed_scope = false;
 
   bool is_response() const { return (flags & wire::flag::kResponse) != 0; }
 
@@ -57,6 +60,13 @@ struct Entry {
 
   void set_flag(uint16_t bit, bool on) { flags = on ? flags | bit : flags & ~bit; }
 
+  /// From the header's whole second word.
+  void set_header(uint16_t word) {
+    constexpr uint16_t kRcodeBits = 0xF;
+    flags = word & ~kRcodeBits;
+    rcode = word & kRcodeBits;
+  }
+
   void set_opcode(uint16_t opcode) { flags |= static_cast<uint16_t>((opcode & 0xF) << 11); }
 
   /// Drops all that only a response has.
@@ -65,11 +75,33 @@ struct Entry {
     flags &= kOpcodeBits | wire::flag::kRecursionDesired | wire::flag::kCheckingDisabled;
     rcode = wire::rcode::kNoError;
     records = {};
+    message = {};
+    has_assumed_scope = false;
     wait_micros = 0;
     detail = Detail::kQuestion;
     outcome = LoggedOutcome::kUnknown;
   }
 };
+
+/// For a log that counts a response's answers: makes each a record of the question's type, with no
+/// data. The entry then borrows `records`.
+inline void set_counted_answers(size_t count, uint32_t ttl, std::vector<LoggedRecord>& records,
+                                Entry& entry) {
+  constexpr size_t kMostAnswers = 256;
+  if (entry.rcode != wire::rcode::kNoError) count = 0;
+  records.assign(std::min(count, kMostAnswers), {.type = entry.type, .ttl = ttl});
+  entry.records = records;
+}
+
+/// For a log that gives one TTL for a whole response. With no answers it is that of a denial.
+inline void set_lifetime(uint32_t ttl, size_t answers, std::vector<LoggedRecord>& records,
+                         Entry& entry) {
+  set_counted_answers(answers, ttl, records, entry);
+  if (records.empty())
+    records.push_back({.type = wire::type::kSoa, .ttl = ttl, .section = wire::Section::kAuthority});
+  entry.records = records;
+  entry.detail = Detail::kTtls;
+}
 
 /// `row = {}` for a struct that holds an `Entry`. GCC compiles that to a string instruction, which
 /// on x86-64 takes as long as reading several fields.

@@ -11,13 +11,10 @@ constexpr uint16_t kUsualUdpSize = 1232;
 }  // namespace
 
 [[gnu::flatten]] bool EventBuilder::add(const Entry& entry, wire::Name name, Batch& batch) {
-  builder_.begin(entry.id, entry.flags | (entry.rcode & kRcodeBits));
-  builder_.add_question(name, entry.type, entry.qclass);
-  if (!entry.records.empty()) add_records(entry);
-  add_edns(entry);
-
+  const Bytes message = entry.message.empty() ? build(entry, name) : entry.message;
   Event& event = batch.add();
-  if (event.message.parse(batch.keep(builder_.bytes())) != wire::ParseError::kNone) {
+  if (event.message.parse(batch.keep(message)) != wire::ParseError::kNone ||
+      !event.message.has_question()) {
     batch.events.pop_back();
     return false;
   }
@@ -32,7 +29,16 @@ constexpr uint16_t kUsualUdpSize = 1232;
   event.side = entry.side;
   event.detail = entry.detail;
   event.logged_outcome = entry.outcome;
+  event.has_assumed_scope = entry.has_assumed_scope;
   return true;
+}
+
+Bytes EventBuilder::build(const Entry& entry, wire::Name name) {
+  builder_.begin(entry.id, entry.flags | (entry.rcode & kRcodeBits));
+  builder_.add_question(name, entry.type, entry.qclass);
+  if (!entry.records.empty()) add_records(entry);
+  add_edns(entry);
+  return builder_.bytes();
 }
 
 void EventBuilder::add_records(const Entry& entry) {
@@ -49,7 +55,9 @@ void EventBuilder::add_records(const Entry& entry) {
                         .data = data};
     std::optional<wire::Name> owner = target;
     if (!logged.owner.empty()) {
-      owner = logged.owner == entry.name ? std::nullopt : parse_name(logged.owner, owner_buffer);
+      std::string_view rest = logged.owner;
+      const bool is_question = take(rest, entry.name) && (rest.empty() || rest == ".");
+      owner = is_question ? std::nullopt : parse_name(logged.owner, owner_buffer);
     }
     record.owner = owner.value_or(wire::Name());
     if (!(owner ? builder_.add(record) : builder_.add_for_question(record))) return;

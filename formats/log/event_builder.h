@@ -13,6 +13,7 @@ class EventBuilder {
   bool add(const Entry& entry, wire::Name name, Batch& batch);
 
  private:
+  Bytes build(const Entry& entry, wire::Name name);
   void add_records(const Entry& entry);
   void add_edns(const Entry& entry);
 

@@ -41,6 +41,7 @@ std::optional<uint32_t> parse_ipv4(std::string_view text) {
 // The root, a name with escapes, or no name.
 [[gnu::noinline]] std::optional<wire::Name> parse_unusual_name(std::string_view text,
                                                                wire::NameBuffer& out) {
+  if (text == "<Root>") text = ".";  // tshark's
   std::array<char, 4 * wire::kMaxNameSize> decimal{};
   if (text.size() > decimal.size()) return std::nullopt;
   std::ranges::copy(text, decimal.begin());
@@ -56,7 +57,94 @@ std::optional<uint32_t> parse_ipv4(std::string_view text) {
   return wire::name_from_text({decimal.data(), text.size()}, out);
 }
 
+bool is_unnamed(std::string_view text) {
+  return same_ignoring_case(text, "unknown");
+}
+
 }  // namespace
+
+std::optional<uint16_t> parse_code(std::string_view text) {
+  if (text.empty() || !is_digit(text[0])) return std::nullopt;
+  if (take(text, "0x")) return parse_hex(text);
+  return to_uint16(parse_whole(text));
+}
+
+std::optional<uint16_t> parse_hex(std::string_view text) {
+  uint16_t code = 0;
+  const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), code, 16);
+  return error == std::errc() && end == text.data() + text.size() ? std::optional(code)
+                                                                  : std::nullopt;
+}
+
+std::optional<uint16_t> parse_unusual_type(std::string_view text) {
+  if (const std::optional<uint16_t> code = parse_code(text)) return code;
+  if (const std::optional<uint16_t> code = wire::type_from_text(text)) return code;
+  return is_unnamed(text) ? std::optional(kUnnamedCode) : std::nullopt;
+}
+
+std::optional<uint16_t> parse_unusual_class(std::string_view text) {
+  if (const std::optional<uint16_t> code = parse_code(text)) return code;
+  if (const std::optional<uint16_t> code = wire::class_from_text(text)) return code;
+  return is_unnamed(text) ? std::optional(kUnnamedCode) : std::nullopt;
+}
+
+std::optional<uint16_t> parse_unusual_rcode(std::string_view text) {
+  // RFC 1035 §4.1.1's words, and Wireshark's, without case or punctuation.
+  constexpr auto kSpellings =
+      std::to_array<std::pair<std::string_view, uint16_t>>({{"noerror", 0},
+                                                            {"nodata", 0},
+                                                            {"formaterror", 1},
+                                                            {"serverfailure", 2},
+                                                            {"nameerror", 3},
+                                                            {"nosuchname", 3},
+                                                            {"nonexistentdomain", 3},
+                                                            {"notimplemented", 4},
+                                                            {"queryrefused", 5},
+                                                            {"unknown", kUnnamedRcode}});
+  if (text.empty()) return std::nullopt;
+  if (const std::optional<uint16_t> code = parse_code(text)) return code;
+  if (const std::optional<uint16_t> code = wire::rcode_from_text(text)) return code;
+  const std::string plain = letters_and_digits(text);
+  for (const auto& [spelling, code] : kSpellings) {
+    if (plain == spelling) return code;
+  }
+  return std::nullopt;
+}
+
+std::optional<bool> parse_truth(std::string_view text) {
+  if (const std::optional<uint16_t> code = parse_code(text); code && *code <= 1) return *code == 1;
+  for (const std::string_view yes : {"t", "true", "yes"}) {
+    if (same_ignoring_case(text, yes)) return true;
+  }
+  for (const std::string_view no : {"f", "false", "no"}) {
+    if (same_ignoring_case(text, no)) return false;
+  }
+  return std::nullopt;
+}
+
+std::optional<double> parse_seconds(std::string_view text, double unit_seconds) {
+  constexpr auto kUnits = std::to_array<std::pair<std::string_view, double>>(
+      {{"s", 1}, {"ms", 1e-3}, {"µs", 1e-6}, {"us", 1e-6}, {"ns", 1e-9}});
+  double count = 0;
+  const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), count);
+  if (error != std::errc()) return std::nullopt;
+  const std::string_view unit = trim(text.substr(end - text.data()));
+  if (unit.empty()) return count * unit_seconds;
+  for (const auto& [name, seconds] : kUnits) {
+    if (unit == name) return count * seconds;
+  }
+  return std::nullopt;
+}
+
+std::optional<Endpoint> parse_endpoint(std::string_view text) {
+  const size_t colon = find_last(text, ":");
+  const bool has_port = colon != kNotFound && colon != 0 &&
+                        (text[colon - 1] == ']' || !contains(text.substr(0, colon), ':'));
+  const std::optional<Address> address = parse_address(has_port ? text.substr(0, colon) : text);
+  if (!address) return std::nullopt;
+  return Endpoint{*address,
+                  to_number<uint16_t>(has_port ? text.substr(colon + 1) : "").value_or(0)};
+}
 
 [[gnu::flatten]] std::optional<Address> parse_address(std::string_view text) {
   const std::optional<uint32_t> ipv4 = parse_ipv4(text);
@@ -82,7 +170,8 @@ std::optional<uint32_t> parse_ipv4(std::string_view text) {
   for_each_match(labels, is('.'), end_label);
   end_label(labels.size());
   out[label] = 0;
-  if (faults > wire::kMaxLabelSize || contains(labels, '\\')) return parse_unusual_name(text, out);
+  if (faults > wire::kMaxLabelSize || contains(labels, '\\') || labels.starts_with('<'))
+    return parse_unusual_name(text, out);
   return wire::Name({out.data(), label + 1});
 }
 
@@ -99,17 +188,14 @@ std::optional<wire::ClientSubnet> parse_subnet(std::string_view text) {
   return subnet.cut_to(*source);
 }
 
-uint16_t flag_named(std::string_view name) {
-  if (name.size() != 2) return 0;
-  const std::array lower{to_lower(name[0]), to_lower(name[1])};
-  name = {lower.data(), lower.size()};
-  if (name == "qr") return wire::flag::kResponse;
-  if (name == "rd") return wire::flag::kRecursionDesired;
-  if (name == "ra") return wire::flag::kRecursionAvailable;
-  if (name == "aa") return wire::flag::kAuthoritative;
-  if (name == "tc") return wire::flag::kTruncated;
-  if (name == "ad") return wire::flag::kAuthenticData;
-  return name == "cd" ? wire::flag::kCheckingDisabled : 0;
+[[gnu::flatten]] uint16_t parse_flags(std::string_view list) {
+  uint16_t flags = 0;
+  while (!list.empty()) {
+    const std::string_view word = take_until(list, ',');
+#pragma GCC unroll 8
+    for (const auto& [name, bit] : kFlagNames) flags |= word == name ? bit : 0;
+  }
+  return flags;
 }
 
 }  // namespace dnscachesim::formats::log

@@ -4,50 +4,63 @@
 #include <vector>
 
 #include "cache/base/preload.h"
-#include "formats/log/text.h"
+#include "formats/text/text.h"
 
 namespace dnscachesim::formats::log {
 namespace {
 
 constexpr size_t kSniffSize = 4096;
 constexpr std::string_view kUtf8Mark = "\xEF\xBB\xBF";
-constexpr std::string_view kUtf16LittleEndianMark = "\xFF\xFE";
-constexpr std::string_view kUtf16BigEndianMark = "\xFE\xFF";
 
-// UTF-16, as PowerShell and spreadsheets write it, cut down to one byte a character. The fields
-// that matter are ASCII, so any other character only needs to stay apart from the separators.
-class Utf16Source final : public BlockSource {
+class DecodedSource final : public BlockSource {
  public:
-  Utf16Source(ByteStream& wide, bool big_endian) : wide_(wide), low_(big_endian ? 1 : 0) {}
+  DecodedSource(ByteStream& encoded, TextDecoder& decoder) : encoded_(encoded), decoder_(decoder) {}
 
   Block next(Bytes unread) override {
     constexpr size_t kStep = size_t{1} << 18;
-    auto narrow = std::make_shared<std::vector<uint8_t>>(unread.begin(), unread.end());
-    wide_.ensure(2);
-    const Bytes units = wide_.available().first(std::min(wide_.available().size(), kStep) / 2 * 2);
-    for (size_t at = 0; at < units.size(); at += 2) {
-      narrow->push_back(units[at + low_] | (units[at + 1 - low_] == 0 ? 0 : 0x80));
+    auto text = std::make_shared<std::string>(as_text(unread));
+    while (text->size() == unread.size() && encoded_.ensure(1)) {
+      const std::string_view piece = as_text(encoded_.available()).substr(0, kStep);
+      text->append(decoder_.decode(piece));
+      encoded_.consume(piece.size());
     }
-    wide_.consume(units.size());
-    return {*narrow, narrow};
+    return {as_bytes(*text), text};
   }
 
  private:
-  ByteStream& wide_;
-  size_t low_;  // offset of a unit's low byte
+  ByteStream& encoded_;
+  TextDecoder& decoder_;
 };
 
-constexpr char kEscape = '\x1B';
-constexpr std::string_view kNoBreakSpace = "\xC2\xA0";
+// logrotate's copytruncate leaves as many zero bytes as the file had, if its writer does not
+// append.
+void skip_hole(ByteStream& stream) {
+  constexpr std::string_view kShortestHole("\0\0\0\0", 4);  // fewer may start a wide character
+  if (!stream.ensure(kShortestHole.size()) ||
+      !as_text(stream.available()).starts_with(kShortestHole))
+    return;
+  while (stream.ensure(1) && stream.available()[0] == 0)
+    stream.consume(size_before(as_text(stream.available()), [](auto c) { return c != 0; }));
+}
 
-// Terminals add colour codes (`docker compose logs`, `pihole -t`), and web pages no-break spaces.
+std::string_view start_of(ByteStream& stream) {
+  skip_hole(stream);
+  stream.ensure(kSniffSize);
+  const std::string_view start = as_text(stream.available()).substr(0, kSniffSize);
+  return start.substr(0, start.find(std::string(16, '\0')));  // a later hole is not text
+}
+
+constexpr char kEscape = '\x1B';
+
+// Terminals add colour codes (`docker compose logs`, `pihole -t`), and web pages and spreadsheets
+// unusual spaces.
 [[gnu::noinline]] std::string_view undecorate(std::string_view line, std::string& plain) {
   plain.clear();
   while (!line.empty()) {
     if (take(line, "\x1B[")) {
       const size_t command = line.find_first_not_of("0123456789;");
       line.remove_prefix(command == kNotFound ? line.size() : command + 1);
-    } else if (take(line, kNoBreakSpace)) {
+    } else if (take(line, "\u00A0") || take(line, "\u202F") || take(line, "\u2009")) {
       plain += ' ';
     } else {
       plain += line[0];
@@ -66,21 +79,16 @@ void preload_ahead(std::string_view text, size_t size) {
 
 }  // namespace
 
-Lines::Lines(ByteStream& stream, SkipCounts& skipped) : stream_(&stream), skipped_(skipped) {
-  stream.ensure(2);
-  const std::string_view mark = as_text(stream.available()).substr(0, 2);
-  if (mark == kUtf16LittleEndianMark || mark == kUtf16BigEndianMark) {
-    const bool big_endian = mark == kUtf16BigEndianMark;
-    stream.consume(2);
-    stream_ = &narrowed_.emplace(stream.name(), std::make_unique<Utf16Source>(stream, big_endian));
-  }
-  stream_->ensure(kSniffSize);
-  const std::string_view start = as_text(stream_->available()).substr(0, kSniffSize);
+Lines::Lines(ByteStream& stream, SkipCounts& skipped)
+    : decoder_(start_of(stream)), stream_(&stream), skipped_(skipped) {
+  if (!decoder_.is_utf8())
+    stream_ = &decoded_.emplace(stream.name(), std::make_unique<DecodedSource>(stream, decoder_));
+  const std::string_view start = start_of(*stream_);
   if (!contains(start, "\n") && contains(start.substr(0, kSniffSize - 1), "\r")) line_end_ = '\r';
 }
 
 bool Lines::looks_like_text() {
-  const std::string_view start = as_text(stream_->available()).substr(0, kSniffSize);
+  const std::string_view start = start_of(*stream_);
   const auto controls = static_cast<size_t>(std::ranges::count_if(
       start, [](char c) { return static_cast<uint8_t>(c) < ' ' && !is_blank(c) && c != kEscape; }));
   // One byte in ten of random data is a control character.
@@ -94,7 +102,7 @@ bool Lines::looks_like_text() {
       skipped_.add(Skip::kOversized);
       continue;
     }
-    if (line->find(kEscape) != kNotFound || line->find(kNoBreakSpace[0]) != kNotFound) {
+    if (size_before(*line, [](auto c) { return (c == kEscape) | (c < 0); }) != line->size()) {
       line = undecorate(*line, plain_);
     }
     take(*line, kUtf8Mark);  // on any line, since files are often joined
@@ -107,6 +115,7 @@ bool Lines::looks_like_text() {
 
 // A line that outgrows the limit before its end is in sight is counted here, and comes back empty.
 std::optional<std::string_view> Lines::next_of_any_size() {
+  skip_hole(*stream_);
   bool oversized = false;
   for (size_t searched = 0;;) {
     std::string_view text = as_text(stream_->available());
@@ -128,12 +137,6 @@ std::optional<std::string_view> Lines::next_of_any_size() {
     skipped_.add(Skip::kOversized);
     return std::string_view();
   }
-}
-
-std::string_view Lines::peek(size_t size) {
-  const bool more_follows = stream_->ensure(size + 1);
-  const std::string_view text = as_text(stream_->available()).substr(0, size);
-  return more_follows ? text.substr(0, text.rfind(line_end_) + 1) : text;
 }
 
 }  // namespace dnscachesim::formats::log

@@ -1,4 +1,4 @@
-// Text split into lines, whatever its line ends and byte-order mark.
+// Text split into lines, whatever its encoding and line ends.
 #pragma once
 
 #include <optional>
@@ -6,6 +6,7 @@
 
 #include "formats/input/byte_stream.h"
 #include "formats/skip.h"
+#include "formats/text/encoding.h"
 
 namespace dnscachesim::formats::log {
 
@@ -27,15 +28,11 @@ class Lines {
   /// Of the last line returned, from 1.
   uint64_t number() const { return number_; }
 
-  char line_end() const { return line_end_; }
-
-  /// Whole lines that follow, up to `size` bytes of them. This ends the life of the last line.
-  std::string_view peek(size_t size);
-
  private:
   std::optional<std::string_view> next_of_any_size();
 
-  std::optional<ByteStream> narrowed_;  // of UTF-16 input
+  TextDecoder decoder_;
+  std::optional<ByteStream> decoded_;  // unless the input is UTF-8
   ByteStream* stream_;
   SkipCounts& skipped_;
   char line_end_ = '\n';

@@ -1,189 +1,185 @@
 #include "formats/log/log_clock.h"
 
-#include <chrono>
 #include <utility>
 
-#include "formats/event.h"
-#include "formats/log/text.h"
+#include "formats/text/text.h"
+#include "formats/text/time_count.h"
 
 namespace dnscachesim::formats::log {
 namespace {
 
-constexpr int64_t kSecondsPerDay = 86400;
-constexpr int64_t kHalfYear = 183 * kSecondsPerDay;
-constexpr auto kLastMidnight =
-    static_cast<int64_t>(kLastSecond) - 7 * kSecondsPerDay;  // with room for a zone
+namespace chrono = std::chrono;
+using namespace std::chrono_literals;
 
-std::chrono::year_month_day calendar_date(int year, int month, int day) {
-  return {std::chrono::year(year), std::chrono::month(static_cast<unsigned>(month)),
-          std::chrono::day(static_cast<unsigned>(day))};
+constexpr chrono::days kHalfYear(183);
+
+chrono::seconds since_1970(chrono::year_month_day date) {
+  return chrono::sys_days(date).time_since_epoch();
 }
 
-int64_t seconds_at(std::chrono::year_month_day date) {
-  return std::chrono::sys_days(date).time_since_epoch().count() * kSecondsPerDay;
+int year_of(chrono::seconds time) {
+  const chrono::sys_days day(chrono::floor<chrono::days>(time));
+  return static_cast<int>(chrono::year_month_day(day).year());
 }
 
-int year_of(int64_t seconds) {
-  const std::chrono::sys_days day{std::chrono::days(seconds / kSecondsPerDay)};
-  return static_cast<int>(std::chrono::year_month_day(day).year());
+chrono::seconds now() {
+  return chrono::floor<chrono::seconds>(chrono::system_clock::now().time_since_epoch());
+}
+
+// Smaller counts, from before 1973, are more likely to be process numbers.
+constexpr int64_t kLeastCountNs = 100'000'000 * kNanosPerSecond;
+
+// As Unbound has it, or the journal's seconds since boot.
+std::optional<int64_t> last_count_in_brackets(std::string_view text) {
+  for (size_t start = 0; (start = size_through_last(text, is('['))) != 0;
+       text = text.substr(0, start - 1)) {
+    if (start > 1 && is_letter(text[start - 2])) continue;  // a program's tag
+    const std::string_view inside = trim(text.substr(start));
+    std::string_view rest = inside;
+    const std::optional<int64_t> time = take_count(rest);
+    if (!time || !rest.starts_with(']')) continue;
+    if (*time >= kLeastCountNs || contains({inside.data(), rest.data()}, '.')) return time;
+  }
+  return std::nullopt;
+}
+
+std::optional<int64_t> leading_count(std::string_view text) {
+  const std::optional<int64_t> time = take_count(text);
+  return time >= kLeastCountNs && !text.empty() && contains(" \t:", text[0]) ? time : std::nullopt;
+}
+
+// To the day, and only if it has a year.
+std::optional<chrono::seconds> collectors_time_in(std::string_view text) {
+  for (size_t colon = 0; (colon = find_last_seconds(text)) != kNotFound;
+       text = text.substr(0, colon)) {
+    const std::optional<WrittenTime> time = read_time_around(text, colon);
+    if (time && time->date.year != 0 && !time->date.may_be_swapped)
+      return since_1970(time->date.in_year(time->date.year));
+  }
+  const std::optional<int64_t> count = leading_count(text);
+  return count ? std::optional(chrono::seconds(*count / kNanosPerSecond)) : std::nullopt;
 }
 
 }  // namespace
 
-// On a busy server, one line's time differs from the last one's in its fraction at most.
-// Many programs leave out the fraction's last zeroes, so its length may differ too.
-[[gnu::flatten]] int64_t LogClock::time_like_last(std::string_view text) const {
-  const size_t digits = text.size() - last_.head.size() - last_.tail.size();
-  if (last_.has_fraction ? digits == 0 || digits > kFractionDigits : digits != 0) return kUnlike;
-  if (!take(text, last_.head)) return kUnlike;
-  if (digits == 0) return last_.without_fraction;
-  const std::optional<uint32_t> fraction = to_number<uint32_t>({text.data(), digits});
-  text.remove_prefix(digits);
-  if (!fraction || text != last_.tail) return kUnlike;
-  return last_.without_fraction + *fraction * kBillionthsOfDigit[digits];
-}
-
-std::optional<int64_t> LogClock::remember(std::string_view text,
-                                          const std::optional<ReadTime>& time) {
-  if (!time) {
-    last_ = {};
-    return std::nullopt;
+[[gnu::flatten]] std::optional<int64_t> LogClock::read_field(std::string_view text) {
+  if (std::string_view rest = text; !field_.head.empty() && take(rest, field_.head)) {
+    const chrono::nanoseconds seconds = take_seconds(rest);
+    if (rest == field_.tail) return field_.start_ns + seconds.count();
   }
-  const std::string_view fraction = time->fraction;
-  last_.has_fraction = !fraction.empty();
-  last_.head.assign(text.begin(), last_.has_fraction ? fraction.begin() : text.end());
-  last_.tail = text.substr(last_.head.size() + fraction.size());
-  last_.without_fraction = time->nanoseconds - to_billionths(fraction);
-  return time->nanoseconds;
-}
-
-std::optional<ReadTime> LogClock::scan_field(std::string_view text) {
   std::string_view rest = text;
-  if (const std::optional<ReadTime> time = take_count(rest); time && rest.empty()) return time;
-  if (const std::optional<int64_t> time = time_from_count(to_number<double>(text).value_or(-1)))
-    return ReadTime{*time};
-  rest = text;
-  if (const std::optional<ReadTime> time = take_time(rest)) return time;
-  rest = text;
-  take_word(rest);  // a weekday
-  return take_time(rest);
+  if (const std::optional<int64_t> time = take_count(rest); time && rest.empty()) return time;
+  return read_written_field(text);
 }
 
-std::optional<ReadTime> LogClock::scan_prefix(std::string_view prefix) {
-  std::optional<ReadTime> last;
-  bool in_brackets = false;
-  for (std::string_view rest = prefix; !rest.empty();) {
-    const bool starts_line = rest.size() == prefix.size();
-    in_brackets = take(rest, "[") || in_brackets;
-    if (take_any(rest, " \t")) continue;
-    std::string_view after = rest;
-    std::optional<ReadTime> time = take_time(after);
-    if (!time && (starts_line || in_brackets)) {
-      after = rest;
-      time = take_count_in_prefix(after, in_brackets);
-    }
-    in_brackets = false;
-    if (time) {
-      last = time;
-      rest = after;
-      continue;
-    }
-    // Besides blanks, these precede a time in `<30>Mar 14` and `time="2026-03-14`.
-    while (!rest.empty() && !take_any(rest, " \t>=\"")) rest.remove_prefix(1);
-  }
-  return last;
+[[gnu::noinline]] std::optional<int64_t> LogClock::read_written_field(std::string_view text) {
+  if (const std::optional<double> count = to_number<double>(text)) return time_from_count(*count);
+  std::optional<WrittenTime> time = read_time_field(text);
+  if (!time) return last_count_in_brackets(text);
+  const std::optional<int64_t> start = start_of_minute(*time, {});
+  if (!start) return std::nullopt;
+  field_ = {{text.begin(), time->head.end()}, {time->tail.begin(), text.end()}, *start};
+  return *start + time->seconds.count();
 }
 
-std::optional<ReadTime> LogClock::take_time(std::string_view& text) {
-  std::optional<Date> date = take_date(text);
-  if (!date) return std::nullopt;
-  take(text, ",");
-  if (!take_any(text, " Tt:_\t")) return std::nullopt;
-  take(text, "@ ");
-  const std::optional<ReadTime> of_day = take_time_of_day(text);
-  if (!of_day) return std::nullopt;
-  const int64_t since_midnight = of_day->nanoseconds - take_zone(text) * kNanosPerSecond;
+[[gnu::flatten]] std::optional<int64_t> LogClock::read_prefix(std::string_view prefix) {
+  for (std::string_view unread = prefix;;) {
+    const size_t colon = find_last_seconds(unread);
+    const size_t after = colon == kNotFound ? 0 : colon;
+    if (const auto count = last_count_in_brackets(unread.substr(after))) return count;
+    if (colon == kNotFound) return leading_count(prefix);
 
-  if (std::string_view rest = text; date->year == 0 && take(rest, " ")) {  // as ctime(3) has it
-    const int year = take_field(rest, 4, 4);
-    if (year >= 1970 && (rest.empty() || rest[0] == ' ' || rest[0] == ']')) date->year = year;
+    std::string_view rest = prefix.substr(colon);
+    const chrono::nanoseconds seconds = take_seconds(rest);
+    unread = prefix.substr(0, colon);
+    if (!prefix_.head.empty() && unread.ends_with(prefix_.head) && rest.starts_with(prefix_.tail)) {
+      const size_t start = colon - prefix_.head.size();
+      if (start == 0 || !is_digit(prefix[start - 1])) return prefix_.start_ns + seconds.count();
+    }
+    if (const std::optional<int64_t> time = read_written(prefix, colon)) return time;
   }
-  std::optional<int64_t> midnight;
-  if (date->year == 0) {
-    midnight = place_in_year(*date, of_day->nanoseconds / kNanosPerSecond);
-  } else if (const auto day = calendar_date(date->year, date->month, date->day); day.ok()) {
-    midnight = seconds_at(day);
-  }
-  if (!midnight || *midnight < 0 || *midnight > kLastMidnight) return std::nullopt;
-  const int64_t time = *midnight * kNanosPerSecond + since_midnight;
-  return time >= 0 ? std::optional(ReadTime{time, of_day->fraction}) : std::nullopt;
 }
 
-std::optional<LogClock::Date> LogClock::take_date(std::string_view& text) {
-  const std::string_view start = text;
-  Date date;
-  if (date.year = take_field(text, 4, 4); date.year > 0) {  // 2026-03-14
-    date.month = take_any(text, "-/.") ? take_field(text, 1, 2) : -1;
-    date.day = take_any(text, "-/.") ? take_field(text, 1, 2) : -1;
-  } else if (date.day = take_field(text, 1, 2); date.day > 0) {  // 14-Mar-2026, 14.03.2026
-    const bool dotted = text.starts_with('.');
-    if (!take_any(text, "-/. ")) return std::nullopt;
-    date.month = take_month(text);
-    const bool is_named = date.month > 0;
-    if (!is_named) date.month = take_field(text, 1, 2);
-    date.year = take_any(text, is_named ? "-/ " : "-/.") ? take_year(text) : -1;
-    if (date.month > 0 && date.year > 0 && !is_named && !dotted && !text.starts_with('/')) {
-      return order_day_and_month(date, start.substr(0, start.size() - text.size()));
-    }
-  } else if (date.month = take_month(text); date.month > 0) {  // Mar 14, March 14, 2026
-    while (take(text, " ")) continue;
-    date.day = take_field(text, 1, 2);
-    std::string_view rest = text;
-    take(rest, ",");
-    date.year = take(rest, " ") ? std::max(0, take_field(rest, 4, 4)) : 0;
-    if (date.year > 0) text = rest;
+[[gnu::noinline]] std::optional<int64_t> LogClock::read_written(std::string_view prefix,
+                                                                size_t colon) {
+  std::optional<WrittenTime> time = read_time_around(prefix, colon);
+  if (!time) return std::nullopt;
+  time->zone_name = {};  // here such a word may as well be a host's name
+  const std::optional<int64_t> start = start_of_minute(*time, {prefix.data(), time->head.data()});
+  if (!start) return std::nullopt;
+  prefix_ = {std::string(time->head), std::string(time->tail), *start};
+  return *start + time->seconds.count();
+}
+
+std::optional<int64_t> LogClock::start_of_minute(const WrittenTime& time,
+                                                 std::string_view earlier_text) {
+  const std::optional<Seconds> midnight = midnight_of(time, earlier_text);
+  if (!midnight) return std::nullopt;
+  const Seconds local = *midnight + time.minute_of_day;
+  if (local < -24h || local > Seconds(kLastSecond) - 48h) return std::nullopt;
+  const std::optional<Seconds> offset =
+      time.offset ? time.offset : offset_named(time.zone_name, local);
+  const Seconds utc = offset ? local - *offset : zone_.to_utc(local, last_utc_);
+  if (utc < 0s) return std::nullopt;
+  last_local_ = local;
+  last_utc_ = utc;
+  if (time.date.year == 0 && !log_.year_anchor) log_.year_anchor = local.count();
+  return chrono::nanoseconds(utc).count();
+}
+
+std::optional<LogClock::Seconds> LogClock::midnight_of(const WrittenTime& time,
+                                                       std::string_view earlier_text) {
+  if (time.date.month == 0) {  // the day that puts it nearest to the time before
+    const Seconds near = last_local_.value_or(Seconds(log_.year_anchor.value_or(now().count())));
+    return chrono::round<chrono::days>(near - time.minute_of_day);
   }
-  if (date.year < 0 || date.month <= 0 || date.day <= 0) return std::nullopt;
+  if (time.date.year == 0) return place_in_year(time.date, collectors_time_in(earlier_text));
+  const WrittenDate date = order_day_and_month(time.date, time.head);
+  const chrono::year_month_day day = date.in_year(date.year);
+  return day.ok() ? std::optional(since_1970(day)) : std::nullopt;
+}
+
+WrittenDate LogClock::order_day_and_month(WrittenDate date, std::string_view text) {
+  if (!date.may_be_swapped || date.day == date.month) return date;
+  if (!day_comes_first_ && date.day <= 12 && date.month <= 12) {
+    throw Ambiguous("the date " + in_quotes(take_word(text)) +
+                    " is ambiguous: it could be day/month or month/day; give --date-order dmy or "
+                    "mdy, or write dates as YYYY-MM-DD");
+  }
+  day_comes_first_ = day_comes_first_.value_or(date.day > 12);
+  if (!*day_comes_first_) std::swap(date.day, date.month);
   return date;
 }
 
-// `date` has the first number as its day.
-std::optional<LogClock::Date> LogClock::order_day_and_month(Date date, std::string_view text) {
-  if (date.day > 12 && date.month > 12) return std::nullopt;
-  if (!day_comes_first_ && date.day != date.month) {
-    if (date.day <= 12 && date.month <= 12) {
-      throw Ambiguous("the date " + in_quotes(text) +
-                      " is ambiguous: it could be day/month or month/day; write dates as "
-                      "YYYY-MM-DD");
-    }
-    day_comes_first_ = date.day > 12;
-  }
-  if (!day_comes_first_.value_or(true)) std::swap(date.day, date.month);
-  return date;
-}
-
-// Midnight of `date`, in the year that puts it nearest to the time before.
-std::optional<int64_t> LogClock::place_in_year(Date date, int64_t second_of_day) {
-  constexpr int kAnyLeapYear = 2000;
-  if (!calendar_date(kAnyLeapYear, date.month, date.day).ok()) return std::nullopt;
-  int64_t latest = 0;
-  if (last_yearless_ || year_anchor_) {
-    latest = (last_yearless_ ? *last_yearless_ : *year_anchor_) + kHalfYear;
-  } else {  // two days cover any zone and a clock that is a little off
-    latest =
-        std::chrono::system_clock::to_time_t(std::chrono::system_clock::now()) + 2 * kSecondsPerDay;
-  }
+// Midnight of `date`, in the year that puts it nearest to a known time. With none known, it is the
+// date's last occurrence that is not in the future.
+LogClock::Seconds LogClock::place_in_year(WrittenDate date,
+                                          std::optional<Seconds> collectors_time) {
+  std::optional<Seconds> near = collectors_time ? collectors_time : last_local_;
+  if (!near && log_.year_anchor) near = Seconds(*log_.year_anchor);
+  // Two days cover any zone and a clock that is a little off.
+  const Seconds latest = near ? *near + kHalfYear : now() + 48h;
   int year = year_of(latest);
-  if (seconds_at(calendar_date(year, date.month, date.day)) > latest) --year;
-  const auto day = calendar_date(year, date.month, date.day);
-  if (!day.ok()) extra_leap_year_ = year;
+  if (since_1970(date.in_year(year)) > latest) --year;
+  while (!near && !date.in_year(year).ok()) --year;
+  if (!date.in_year(year).ok()) extra_leap_year_ = year;
   const bool follows_extra_day =
       extra_leap_year_ != 0 && std::pair(year, date.month) > std::pair(extra_leap_year_, 2);
-  const int64_t midnight = seconds_at(day) + (follows_extra_day ? kSecondsPerDay : 0);
-  if (midnight > kLastMidnight || midnight < 0) return std::nullopt;
-  last_yearless_ = midnight + second_of_day;
-  if (!year_anchor_) year_anchor_ = last_yearless_;
-  return midnight;
+  return since_1970(date.in_year(year)) + (follows_extra_day ? 24h : 0h);
+}
+
+std::optional<LogClock::Seconds> LogClock::offset_named(std::string_view zone_name, Seconds local) {
+  constexpr size_t kMostNames = 8;
+  if (zone_name.empty() || !zone_.name().empty()) return std::nullopt;
+  if (const auto known = offsets_.find(zone_name); known != offsets_.end()) return known->second;
+  if (offsets_.size() == kMostNames) return std::nullopt;
+  const std::string name(zone_name);
+  const std::optional<Seconds> offset = offsets_[name] = offset_of_abbreviation(name, local);
+  if (!offset) {
+    log_.warn("unknown_time_zone",
+              name + " names no single time zone, so such times are read as UTC; give --timezone");
+  }
+  return offset;
 }
 
 }  // namespace dnscachesim::formats::log

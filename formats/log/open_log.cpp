@@ -2,147 +2,95 @@
 
 #include <utility>
 
-#include "formats/log/detection.h"
-#include "formats/log/lines.h"
-#include "formats/log/text.h"
+#include "formats/log/notices.h"
+#include "formats/log/opening.h"
 
 namespace dnscachesim::formats::log {
 namespace {
 
-// A system log can run long before its first query. Text with none by here is not a query log.
-constexpr uint64_t kMostLinesBeforeFirstQuery = 1'000'000;
-// A header or a JSON document that is amiss shows near the top.
-constexpr uint64_t kMostLinesExplained = 100;
-// How far past its first query a log is searched for a reply.
-constexpr size_t kReplySearchSize = size_t{64} << 10;
-constexpr int64_t kReplySearchTime = 10 * kNanosPerSecond;
-constexpr uint32_t kMostRepeats = 10'000;
-
-// rsyslog folds equal lines into `PREFIX message repeated 3 times: [ MESSAGE]`. Writes the plain
-// line to `unfolded` and gives the count, or 0 for any other line.
-uint32_t unfold(std::string_view line, std::string& unfolded) {
-  constexpr std::string_view kMark = "message repeated ";
-  const size_t mark = line.ends_with(']') ? line.find(kMark) : kNotFound;
-  if (mark == kNotFound) return 0;
-  std::string_view rest = line.substr(mark + kMark.size());
-  const uint32_t count = to_number<uint32_t>(take_word(rest)).value_or(0);
-  if (count > kMostRepeats || !take(rest, "times: [")) return 0;
-  unfolded.assign(line.substr(0, mark)).append(trim(rest.substr(0, rest.size() - 1)));
-  return count;
-}
-
 class LogReader final : public Reader {
  public:
   LogReader(ByteStream& stream, const ReadOptions& options, ReadLog& log)
-      : lines_(stream, skipped_), output_(stream.name(), options, log), detector_(output_) {}
+      : lines_(stream, skipped_), output_(stream.name(), options, log), detector_(options) {}
 
-  // Reads up to the first line of a known format, and keeps that line for `read`.
-  bool find_format() {
-    if (!lines_.looks_like_text()) return false;
-    std::string near_miss;
-    for (uint64_t before = 0; before < kMostLinesBeforeFirstQuery; ++before) {
-      const std::optional<std::string_view> line = lines_.next();
-      if (!line) break;
-      output_.begin_line(lines_.number());
-      if (const std::optional<Detector::Finding> found = detector_.detect(*line)) {
-        count_lines_before(before, found->trial->log());
-        start(*found, *line);
-        return true;
-      }
-      if (!near_miss.empty() || before > kMostLinesExplained) continue;
-      if (const std::string why = Detector::explain(*line); !why.empty())
-        near_miss = output_.located(why);
-    }
-    if (!near_miss.empty()) throw std::runtime_error(near_miss);
-    return false;
-  }
-
-  [[gnu::flatten]] bool read(Batch& batch) override {
-    output_.write_to(batch);
-    bool has_more = true;
-    try {
-      while (has_more && !batch.full()) has_more = read_line();
-    } catch (const Ambiguous& ambiguity) {
-      throw std::runtime_error(output_.located(ambiguity.what()));
-    }
-    for (const Skip reason : {Skip::kUnrelatedLine, Skip::kOversized}) {
-      output_.log().skipped.add(reason, skipped_[reason]);
-    }
-    if (skipped_[Skip::kOversized] != 0) output_.report_oversized_line();
-    skipped_ = {};
-    return has_more;
-  }
-
-  std::string format() const override { return std::string(format_->name); }
-
- private:
-  void count_lines_before(uint64_t lines, const ReadLog& trial_log) {
-    const uint64_t damaged = std::min(lines, trial_log.skipped[Skip::kMalformedLine]);
-    skipped_.add(Skip::kUnrelatedLine, lines - damaged);
-    output_.log().skipped.add(Skip::kMalformedLine, damaged);
-    if (damaged != 0) output_.log().damage.push_back(trial_log.damage.front());
-  }
-
-  void start(Detector::Finding found, std::string_view first_line) {
-    format_ = &found.trial->format();
-    parser_ = format_->make_parser();
-    if (found.in_envelope) envelope_.emplace();
-    held_ = unwrap(first_line);
-    held_count_ = 1;
-    if (starts_with_replies()) output_.expect_replies();
-  }
-
-  bool starts_with_replies() {
-    Trial trial(*format_, output_);
-    trial.claims(held_);
-    std::string_view ahead = lines_.peek(kReplySearchSize);
-    const std::vector<Event>& events = trial.events();
-    const auto has_reply = [&] {
-      return !events.empty() && events.back().message.is_response() &&
-             (events.back().side == Side::kClient || events.back().side == Side::kUnknown);
-    };
-    while (!ahead.empty() && !has_reply()) {
-      trial.claims(unwrap(trim(take_until(ahead, lines_.line_end()))));
-    }
-    return has_reply() && events.back().time_ns - events.front().time_ns <= kReplySearchTime;
-  }
-
-  std::string_view unwrap(std::string_view line) {
-    return envelope_ ? envelope_->unwrap(line).value_or(line) : line;
-  }
-
-  bool read_line() {
-    const std::optional<std::string_view> line = next_line();
-    output_.begin_line(lines_.number());
-    if (!line) {
-      parser_->finish(output_);
-      return false;
-    }
-    if (!parser_->parse(*line, output_)) note_unrelated(*line);
+  // False if the input is no log.
+  bool open() {
+    std::optional<Opening> opening = read_opening(lines_, detector_, output_);
+    if (!opening) return false;
+    opening_ = std::move(*opening);
+    parser_ = opening_.format->make_parser();
+    if (opening_.has_replies) output_.expect_replies();
+    skipped_.add(Skip::kUnrelatedLine, opening_.unrelated_lines);
     return true;
   }
 
-  std::optional<std::string_view> next_line() {
-    if (held_count_ == 0) {
-      const std::optional<std::string_view> line = lines_.next();
-      if (!line) return std::nullopt;
-      const std::string_view plain = unwrap(*line);
-      held_count_ = unfold(plain, held_);
-      if (held_count_ == 0) return plain;
+  [[gnu::flatten]] bool read(Batch& batch) override {
+    bool has_more = false;
+    try {
+      has_more = output_.deliver(batch, [this] { return read_line(); });
+    } catch (const Ambiguous& ambiguity) {
+      throw std::runtime_error(output_.located(ambiguity.what()));
     }
-    --held_count_;
+    if (skipped_[Skip::kOversized] != 0) output_.report_oversized_line();
+    output_.log().skipped.add(std::exchange(skipped_, {}));
+    return has_more;
+  }
+
+  std::string format() const override { return std::string(opening_.format->name); }
+
+ private:
+  bool read_line() {
+    if (repeats_left_ > 0) {
+      --repeats_left_;
+      parse(envelope_.open(repeats_.text(), {.headers = true}));
+      return true;
+    }
+    const std::optional<std::string_view> text = next_text();
+    if (!text) {
+      output_.begin_line(number_);
+      parser_->finish(output_);
+      return false;
+    }
+    const Line line = envelope_.open(*text, opening_.layers);
+    if (opening_.layers.headers) repeats_left_ = repeats_.unfold(line);
+    if (repeats_left_ == 0) parse(line);
+    return true;
+  }
+
+  std::optional<std::string_view> next_text() {
+    if (opening_.lines.empty()) {
+      const std::optional<std::string_view> text = lines_.next();
+      number_ = lines_.number();
+      return text;
+    }
+    number_ = opening_.lines.front().number;
+    held_ = std::move(opening_.lines.front().text);
+    opening_.lines.pop_front();
     return held_;
   }
 
-  [[gnu::noinline]] void note_unrelated(std::string_view line) {
+  void parse(const Line& line) {
+    output_.begin_line(number_, parser_->names_its_server() ? "" : line.host);
+    if (output_.admits_host() && !parser_->parse(line, output_)) note_unrelated(line);
+  }
+
+  [[gnu::noinline]] void note_unrelated(const Line& line) {
     skipped_.add(Skip::kUnrelatedLine);
-    if (!format_->shares_files || found_other_log_) return;
-    const LogFormat* other = detector_.other_than(*format_, line);
+    if (!found_loss_ && tells_of_loss(line.text)) {
+      found_loss_ = true;
+      output_.log().warn(
+          "lost_lines",
+          output_.located(
+              "the log says that lines were dropped; if they were queries, the hit rate "
+              "is too low. Log to a file of its own, or lift the rate limit"));
+    }
+    if (!opening_.format->shares_files || found_other_log_) return;
+    const LogFormat* other = detector_.other_than(*opening_.format, line);
     if (other == nullptr) return;
     found_other_log_ = true;
     output_.log().warn(
         "mixed_logs",
-        output_.located("the file holds two programs' queries; the " + std::string(format_->name) +
+        output_.located("the file holds two programs' queries; the " + format() +
                         " is read and the " + std::string(other->name) +
                         " is left out. To choose, keep only one program's lines, as with grep"));
   }
@@ -151,12 +99,15 @@ class LogReader final : public Reader {
   Lines lines_;
   Output output_;
   Detector detector_;
-  const LogFormat* format_ = nullptr;
+  Opening opening_;
   std::unique_ptr<Parser> parser_;
-  std::optional<Envelope> envelope_;
-  std::string held_;  // a line that is yet to be parsed `held_count_` times
-  uint32_t held_count_ = 0;
+  Envelope envelope_;
+  Repeats repeats_;
+  uint32_t repeats_left_ = 0;
+  std::string held_;
+  uint64_t number_ = 0;
   bool found_other_log_ = false;
+  bool found_loss_ = false;
 };
 
 }  // namespace
@@ -166,7 +117,7 @@ namespace dnscachesim::formats {
 
 std::unique_ptr<Reader> open_log(ByteStream& stream, const ReadOptions& options, ReadLog& log) {
   auto reader = std::make_unique<log::LogReader>(stream, options, log);
-  if (!reader->find_format()) return nullptr;
+  if (!reader->open()) return nullptr;
   return reader;
 }
 

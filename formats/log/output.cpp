@@ -3,7 +3,8 @@
 #include <utility>
 
 #include "formats/log/lines.h"
-#include "formats/log/text.h"
+#include "formats/text/text.h"
+#include "formats/text/time_count.h"
 
 namespace dnscachesim::formats::log {
 namespace {
@@ -12,6 +13,11 @@ std::string why_no_time(std::string_view text) {
   if (contains(text, "XXXX")) {
     return "the time is masked (" + in_quotes(text) +
            "), as in a test baseline; a replay needs the real times";
+  }
+  if (const std::string_view month = foreign_month_in(text); !month.empty()) {
+    return "the month \"" + std::string(month.substr(0, 24)) +
+           "\" is not English; write or export the log with LC_ALL=C, or with ISO 8601 times "
+           "(journalctl -o short-iso)";
   }
   return (text.empty() ? std::string("there is no time")
                        : "there is no time in " + in_quotes(text)) +
@@ -42,6 +48,7 @@ bool Output::admits_identity(std::string_view identity) {
 }
 
 void Output::add(const Entry& entry) {
+  if (!local_lookups_.empty() && is_local_response(entry)) return;
   wire::NameBuffer buffer;
   add_event(entry, parse_name(entry.name, buffer));
 }
@@ -57,12 +64,66 @@ void Output::add_with_query(const Entry& response) {
 
 inline bool Output::add_event(const Entry& entry, const std::optional<wire::Name>& name) {
   if (!builder_) builder_.emplace();
-  if (!name || !builder_->add(entry, *name, *batch_)) {
-    reject("domain name", entry.name);
+  if (!name || !builder_->add(entry, *name, window_.newest())) {
+    reject(name ? "name for its answer" : "domain name", entry.name);
     return false;
   }
-  batch_->events.back().stands_for_lookup = !entry.is_response() && !has_replies_;
+  window_.newest().events.back().stands_for_lookup = !entry.is_response() && !has_replies_;
+  if (!host_.empty() && host_ != last_host_) log_.note_host(last_host_ = host_);
   return true;
+}
+
+void Output::skip_local(const Entry& entry) {
+  constexpr size_t kMostAwaited = 64;  // a query that is dropped gets no response
+  skip(Skip::kLocalAnswer);
+  Event* last = find_recent_like(entry);
+  if (last != nullptr && !last->message.is_response()) EventWindow::withdraw(*last);
+  if (entry.is_response()) return;
+  if (local_lookups_.size() == kMostAwaited) local_lookups_.erase(local_lookups_.begin());
+  local_lookups_.push_back({entry.client, std::string(entry.name), entry.type});
+}
+
+bool Output::is_local_response(const Entry& entry) {
+  if (!entry.is_response()) return false;
+  const auto found = std::ranges::find_if(local_lookups_, [&](const LocalLookup& lookup) {
+    return lookup.client == entry.client && lookup.type == entry.type &&
+           same_ignoring_case(lookup.name, entry.name);
+  });
+  if (found == local_lookups_.end()) return false;
+  local_lookups_.erase(found);
+  return true;
+}
+
+Event* Output::find_recent_like(const Entry& entry) {
+  wire::NameBuffer buffer;
+  const std::optional<wire::Name> name = parse_name(entry.name, buffer);
+  if (!name) return nullptr;
+  return find_recent([&](const Event& event) {
+    return event.client == entry.client && event.message.qtype() == entry.type &&
+           same_ignoring_case(as_text(event.message.qname().bytes()), as_text(name->bytes()));
+  });
+}
+
+void Output::set_flag(Event& event, uint16_t bit) {
+  // The bytes are the window's own copy.
+  const Bytes bytes = event.message.bytes();
+  put_be16(const_cast<uint8_t*>(&bytes[2]), event.message.flags() | bit);
+  if (event.message.parse(bytes) != wire::ParseError::kNone) EventWindow::withdraw(event);
+}
+
+bool Output::release(Batch& batch) {
+  constexpr int64_t kLatestUsualNs = 1800 * kNanosPerSecond;
+  if (window_.is_empty()) return false;
+  window_.release(batch);
+  if (!has_ended_ || !window_.is_empty()) return true;
+  if (window_.greatest_lateness_ns() >= kLatestUsualNs) {
+    log_.warn("rows_out_of_order",
+              input_name_ + ": time steps back by up to " +
+                  std::to_string(window_.greatest_lateness_ns() / kNanosPerSecond) +
+                  " s, and rows were sorted as far as they could be; if summer time ended there, "
+                  "give --timezone, and if files were joined, give them separately");
+  }
+  return false;
 }
 
 void Output::reject(std::string_view what, std::string_view value) {

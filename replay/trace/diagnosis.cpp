@@ -53,6 +53,7 @@ class Diagnosis {
     check_losses();
     check_side();
     check_unanswered();
+    check_logged_outcomes();
     check_identities();
     check_time();
     warn_of_assumptions(options_, summary_);
@@ -92,8 +93,12 @@ class Diagnosis {
     }
     if (!options_.read.identity.empty() && !log_.formats.contains("dnstap") &&
         log_.identities.empty()) {
-      warn("option_ignored", "--identity applies only to dnstap; use --server to choose a server");
+      warn("option_ignored",
+           "--identity applies only to dnstap and to logs that name their host; use --server to "
+           "choose a server");
     }
+    if (!options_.read.columns.empty() && !log_.formats.contains("table"))
+      warn("option_ignored", "--columns applies only to tables, and fits none of the inputs");
   }
 
   void check_unread_traffic() {
@@ -153,7 +158,8 @@ class Diagnosis {
            "below the real one; "
            "record the client side (in dnstap, client responses), or name the resolver with "
            "--server");
-    } else if (summary_.side == Side::kAuthoritative) {
+    } else if (summary_.side == Side::kAuthoritative ||
+               evidence_.logged_without_rd * 2 > summary_.lookups) {
       warn("authoritative_only",
            "this is an authoritative server's traffic, which other caches have already thinned, so "
            "the hit rate says "
@@ -181,12 +187,21 @@ class Diagnosis {
                      unanswered, evidence_.queries));
   }
 
+  void check_logged_outcomes() {
+    const uint64_t stated = summary_.logged_hits + summary_.logged_misses;
+    if (stated == 0 || stated * 100 >= summary_.lookups * 99) return;
+    warn("partly_logged_outcomes",
+         fmt::format("the log says hit or miss for only {} of {} lookups, so its own hit rate "
+                     "covers fewer than the simulated one",
+                     stated, summary_.lookups));
+  }
+
   void check_identities() {
-    if (options_.read.identity.empty() && log_.identities.size() > 1) {
-      warn("mixed_identities", fmt::format("frames of several servers ({}) are replayed through "
-                                           "one cache; choose one with --identity",
-                                           list_of(log_.identities)));
-    }
+    if (!options_.read.identity.empty() || log_.identities.size() < 2) return;
+    warn(log_.identities_are_hosts ? "mixed_logs" : "mixed_identities",
+         fmt::format("{} of several servers ({}) are replayed through one cache; choose one with "
+                     "--identity",
+                     log_.identities_are_hosts ? "lines" : "frames", list_of(log_.identities)));
   }
 
   void check_time() {
@@ -206,8 +221,8 @@ class Diagnosis {
     if (clock.late() * 100 > summary_.lookups) {
       warn("time_runs_backwards",
            fmt::format("{} over {} s behind the clock, which waits for them, so too little "
-                       "expires; give joined captures as separate files, or sort them with "
-                       "reordercap",
+                       "expires; give joined files separately, sort a capture with reordercap, or "
+                       "give a log in local time --timezone",
                        counted(clock.late(), "lookup is", "lookups are"), clock.slack().count()));
     }
     if (log_.wild_times > 0) {
@@ -252,6 +267,13 @@ class Diagnosis {
                          log_.identities.empty() ? "none" : list_of(log_.identities));
     }
     if (!cause_.empty()) return cause_;
+    if (skipped[Skip::kHiddenName] > 0)
+      return "its names are hidden, as by Pi-hole's privacy level or PowerDNS's classic log";
+    if (skipped[Skip::kLocalAnswer] > 0 && log_.damage.empty()) {
+      return fmt::format("it holds only {}, which never reached a cache",
+                         counted(skipped[Skip::kLocalAnswer], "blocked or local answer",
+                                 "blocked or local answers"));
+    }
     if (skipped[Skip::kFiltered] > 0) return "no response passes --filter";
     if (!log_.damage.empty()) return first_lines(log_.damage);
     if (summary_.queries > 0)

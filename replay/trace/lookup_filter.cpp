@@ -3,6 +3,7 @@
 #include <bit>
 
 #include "replay/trace/history/ttl_recovery.h"
+#include "replay/trace/sides/question_counts.h"
 
 namespace dnscachesim::replay {
 
@@ -145,14 +146,24 @@ bool LookupFilter::admit(Event& event) {
   if (!message.has_question()) return skip(Skip::kNoQuestion);
   if (message.qtype() == wire::type::kAxfr || message.qtype() == wire::type::kIxfr)
     return skip(Skip::kZoneTransfer);
-  return event.detail == Detail::kCaptured || admit_logged(event);
+  const bool is_from_capture =
+      event.detail == Detail::kCaptured && event.logged_outcome == LoggedOutcome::kUnknown;
+  return is_from_capture || admit_logged(event);
 }
 
 // A reply tells what the real cache did, even where its query was taken as the lookup.
-bool LookupFilter::admit_logged(const Event& event) {
+[[gnu::noinline]] bool LookupFilter::admit_logged(const Event& event) {
+  const wire::Message& message = event.message;
+  // Without IDs, two lookups could look alike.
+  if (event.detail != Detail::kCaptured && message.is_response() && message.id() != 0 &&
+      duplicates_.is_duplicate(event, duplicates_.note_response(event), hash_question(message))) {
+    return skip(Skip::kDuplicate);
+  }
   summary_.logged_hits += event.logged_outcome == LoggedOutcome::kHit ? 1 : 0;
   summary_.logged_misses += event.logged_outcome == LoggedOutcome::kMiss ? 1 : 0;
-  return pairing_.is_lookup(event);
+  if (!pairing_.is_lookup(event)) return false;
+  evidence_.logged_without_rd += message.has_flag(wire::flag::kRecursionDesired) ? 0 : 1;
+  return true;
 }
 
 bool LookupFilter::skip(Skip reason) {

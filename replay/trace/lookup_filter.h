@@ -21,7 +21,8 @@ class TtlRecovery;
 struct LookupEvidence {
   uint64_t queries = 0;  ///< on the replayed side, as are the responses
   uint64_t responses = 0;
-  uint64_t clients_left_out = 0;  ///< client responses, while another side was replayed
+  uint64_t clients_left_out = 0;   ///< client responses, while another side was replayed
+  uint64_t logged_without_rd = 0;  ///< lookups from a log that did not ask for recursion
   Clock clock;
 };
 

@@ -1,6 +1,6 @@
 #!/bin/bash
 # Records this folder's logs from real resolvers, in a network namespace with only loopback.
-# Needs root, nsd, bind9, unbound, dnsmasq, coredns, drill and tcpdump.
+# Needs root, nsd, bind9, unbound, dnsmasq, coredns, pdns-recursor, drill, tcpdump and tshark.
 set -euo pipefail
 
 if [ "${1:-}" != --isolated ]; then
@@ -125,6 +125,12 @@ run_dnsmasq() {
     --user=root --bind-interfaces --listen-address="$resolver,::1" --server="$auth" "$@"
 }
 
+run_powerdns() {
+  exec pdns_recursor --config-dir=. --socket-dir=. --daemon=no --disable-syslog --threads=1 \
+    --local-address="$resolver,::1" --dont-query= --forward-zones="example=$auth" --dnssec=off \
+    --security-poll-suffix= --hint-file=no --quiet=no 2> >(grep 'qname=' > powerdns.log)
+}
+
 # What a collector does for CoreDNS, whose lines have no time.
 add_times() {
   while IFS= read -r line; do
@@ -137,7 +143,11 @@ exercise named -f -n 1 -c named.conf
 exercise run_dnsmasq --log-queries --log-facility="$work/dnsmasq.log"
 exercise run_dnsmasq --log-queries=extra --log-facility="$work/dnsmasq-extra.log"
 exercise coredns -conf Corefile > >(add_times > coredns.log)
+exercise run_powerdns
 tcpdump -n -U -Z root -i lo -w unbound.pcap "port 53 and not host $auth" &
 exercise unbound -d -c unbound.conf
 sleep 1
-install -m 644 ./*.log unbound.pcap "$out"
+tshark -n -r unbound.pcap -Y dns -T fields -E header=y -e frame.time -e ip.src -e ip.dst \
+  -e ipv6.src -e ipv6.dst -e dns.id -e dns.flags.response -e dns.qry.name -e dns.qry.type \
+  -e dns.flags.rcode -e dns.resp.ttl -e dns.soa.minimum_ttl > tshark.tsv
+install -m 644 ./*.log unbound.pcap tshark.tsv "$out"

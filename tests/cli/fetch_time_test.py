@@ -127,7 +127,8 @@ class FetchTimeTest(ProgramTest):
     def test_a_tables_response_time_is_read_or_named(self):
         for separator, cell, wait, warns in [
             (";", "25,5", 25.5, False), (";", "0.250", 0.25, False), (";", "1.250", 1.25, True),
-            (",", '"1,250"', 0, True), (",", "25 ms", 0, True), (",", "n/a", 0, False),
+            (",", '"1,250"', 0, True), (",", "25 ms", 25, False), (",", "slow", 0, True),
+            (",", "n/a", 0, False),
         ]:
             text = "time,name,type,latency_ms\n1773482401.25,a.test,A,".replace(",", separator)
             report = self.report("replay", "-", *AUTO, input=f"{text}{cell}\n")

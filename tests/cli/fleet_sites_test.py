@@ -43,6 +43,13 @@ class SitesFileTest(FleetTest):
                 self.assertEqual(self.listed(), ROWS)
         self.assertEqual(self.listed("-", input=PLAIN), ROWS)
 
+    def test_names_in_any_encoding_keep_their_letters(self):
+        for name in "Zürich", "Ærø", "é", "Besançon – Ouest", "Ölüdeniz/Muñoz €":
+            for encoding in "cp1252", "utf-8", "utf-16", "utf-16-le", "utf-32":
+                with self.subTest(name, encoding=encoding):
+                    self.write("sites.csv", f"{HEADER}{name},1,2,a.log".encode(encoding))
+                    self.assertEqual(self.listed(), [(name, 1, 2)])
+
     def test_the_sample_fleet(self):
         self.assertEqual(self.listed(TESTDATA / "fleet/sites.csv"),
                          [("amsterdam", 400, 300), ("frankfurt", 250, 250),

@@ -2,13 +2,25 @@
 
 import gzip
 import json
+import time
 import unittest
 
-from support.program import TESTDATA, ProgramTest
+from support.program import CAPTURE, TESTDATA, ProgramTest
 
 LOGS = TESTDATA / "logs"
-FIXTURES = sorted(path for path in LOGS.iterdir() if path.suffix in (".log", ".jsonl", ".csv"))
-SYSLOG_FIXTURES = ["bind.log", "bind-responses.log", "unbound.log", "dnsmasq.log", "coredns.log"]
+FIXTURES = sorted(x for x in LOGS.iterdir() if x.suffix in (".log", ".jsonl", ".csv", ".tsv"))
+ENVELOPES = {
+    "rsyslog": lambda x: "2026-01-05T01:02:03+01:00 host dns[9]: " + x.replace("\t", "#011"),
+    "RFC 5424": lambda x: f'<30>1 2026-01-05T01:02:03Z host dns 9 - [a b="\\]"][c] {x}',
+    "doubled tag": lambda x: f"2026-01-05T01:02:03Z host dns[9]: dns[9]: {x}",
+    "klog": lambda x: f"2026-01-05T01:02:03Z stderr F I0105 01:02:03.5       1 nanny.go:108] {x}",
+    "journal": lambda x: json.dumps({"__REALTIME_TIMESTAMP": f"{START}000000", "MESSAGE": x}),
+    "Fluent Bit around Docker": lambda x: json.dumps(
+        {"date": START + 0.5, "log": json.dumps({"log": x + "\n", "stream": "stdout"})}),
+    "GKE": lambda x: json.dumps(
+        {"timestamp": "2026-01-05T01:02:03Z",
+         **({"jsonPayload": json.loads(x)} if x.startswith("{") else {"textPayload": x})}),
+}
 START = 1773482400
 
 
@@ -46,15 +58,38 @@ class QueryLogTest(ProgramTest):
 
     def test_collectors_and_other_programs_change_nothing(self):
         other = "Jan  5 01:02:03 host sshd[5]: Accepted publickey for root from 192.0.2.9 port 22\n"
-        for name in SYSLOG_FIXTURES:
-            lines = (LOGS / name).read_text().splitlines()
-            clean = self.outcome(LOGS / name)
-            syslog = "".join(f"{other}2026-01-05T01:02:03+01:00 host dns[9]: {x}\n" for x in lines)
-            journal = "".join(json.dumps({"__REALTIME_TIMESTAMP": f"{START}000000", "MESSAGE": x,
-                                          "SYSLOG_IDENTIFIER": "dns"}) + "\n" for x in lines)
-            for form, content in ("syslog", syslog), ("journal", journal):
-                with self.subTest(name, collector=form):
+        for path in FIXTURES:
+            clean = self.outcome(path)
+            for name, wrap in ENVELOPES.items():
+                lines = [wrap(line) + "\n" for line in path.read_text().splitlines()]
+                with self.subTest(path.name, collector=name):
+                    content = other.join(lines) if name == "rsyslog" else "".join(lines)
                     self.assertEqual(self.outcome(self.write("log", content)), clean)
+
+    def test_a_dump_replays_as_its_capture_does(self):
+        dump = self.write("dump", self.output("inspect", CAPTURE, "--dump"))
+        ours, theirs = (self.report("replay", source, "--strict") for source in (dump, CAPTURE))
+        self.assertEqual(ours["input"]["digest"], theirs["input"]["digest"])
+        self.assertAlmostEqual(ours["cache"]["hit_rate"], theirs["cache"]["hit_rate"], delta=0.02)
+
+    def test_the_time_zone_applies_to_the_log_and_to_the_range(self):
+        report = self.report("replay", LOGS / "queries.csv", "--timezone", "Asia/Kolkata",
+                             "--since", "2026-03-14 10:00:11")
+        self.assertEqual((report["input"]["start_time"], report["input"]["lookups"]),
+                         (START + 11 - 19800, 4))
+        self.assertEqual(report["settings"]["timezone"], "Asia/Kolkata")
+
+    def test_flags_for_logs_are_checked(self):
+        for flag, value, cause in [("--timezone", "Mars/Olympus", "not a time zone"),
+                                   ("--columns", "nmae=2", "name"),
+                                   ("--columns", "name=0", "from 1"),
+                                   ("--columns", "name=1,name=2", "twice")]:
+            self.assertIn(cause, self.failure("replay", LOGS / "queries.csv", flag, value, code=2))
+        self.assertIn("option_ignored", self.outcome(CAPTURE, "--columns", "name=2")[3])
+
+    def test_a_first_date_of_29_february_is_in_a_leap_year(self):
+        report = self.report("replay", self.write("log", unbound_query("Feb 29 10:00:00")))
+        self.assertEqual(time.gmtime(report["input"]["start_time"])[1:3], (2, 29))
 
     def test_queries_and_replies_in_separate_files_count_once(self):
         for name, mark in ("bind-responses.log", "response:"), ("unbound.log", " 0.0"):
@@ -76,6 +111,12 @@ class QueryLogTest(ProgramTest):
             cache = self.report("replay", LOGS / name)["cache"]
             self.assertAlmostEqual(cache["logged_hit_rate"], 6 / 14)
         self.assertNotIn("logged_hit_rate", self.report("replay", LOGS / "bind.log")["cache"])
+
+    def test_the_ttl_of_a_logged_miss_is_not_taken_for_one_that_was_counted_down(self):
+        rows = [(0, 600, "no"), (700, 20, "no"), (730, 590, "no")]
+        log = self.write("log", "time,name,type,ttl,cached\n" + "".join(
+            f"{START + second},a.example,A,{ttl},{cached}\n" for second, ttl, cached in rows))
+        self.assertEqual(self.report("replay", log)["cache"]["hits"], 0)
 
     def test_the_assumed_ttl_is_stated_and_varied(self):
         log = self.write("log", "".join(unbound_query(f"[{START + 100 * i}]") for i in range(12)))

@@ -80,8 +80,9 @@ std::vector<Data> taps() {
 std::vector<Data> logs(const fs::path& testdata) {
   std::vector<Data> seeds;
   if (!fs::exists(testdata / "logs")) return seeds;
-  for (const fs::directory_entry& file : fs::directory_iterator(testdata / "logs"))
-    seeds.push_back(contents_of(file).substr(0, 2000));
+  for (const fs::directory_entry& file : fs::recursive_directory_iterator(testdata / "logs")) {
+    if (file.is_regular_file()) seeds.push_back(contents_of(file).substr(0, 2000));
+  }
   return seeds;
 }
 

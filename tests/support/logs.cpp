@@ -1,7 +1,5 @@
 #include "support/logs.h"
 
-#include <stdexcept>
-
 #include "formats/log/open_log.h"
 #include "support/decoded.h"
 #include "support/memory_stream.h"
@@ -28,6 +26,12 @@ int64_t LogReading::first_time_ms() const {
   return batch.events.at(0).time_ns / 1'000'000;
 }
 
+std::string prefixed(const std::string& prefix, const std::vector<std::string>& lines) {
+  std::string text;
+  for (const std::string& line : lines) text += prefix + line + "\n";
+  return text;
+}
+
 LogReading read_log(const std::string& text, const formats::ReadOptions& options) {
   constexpr size_t kBlockSize = 50'000;
   constexpr int64_t kMarch2026 = 1'773'000'000;
@@ -36,7 +40,7 @@ LogReading read_log(const std::string& text, const formats::ReadOptions& options
   if (const std::unique_ptr<formats::Reader> reader =
           formats::open_log(stream, options, reading.log)) {
     reading.format = reader->format();
-    if (reader->read(reading.batch)) throw std::length_error("a test's log must fit one batch");
+    while (reader->read(reading.batch)) continue;
   }
   return reading;
 }

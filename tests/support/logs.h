@@ -20,6 +20,9 @@ struct LogReading {
   int64_t first_time_ms() const;
 };
 
+/// Each of `lines` after `prefix`, with its line end.
+std::string prefixed(const std::string& prefix, const std::vector<std::string>& lines);
+
 /// Reads `text` under the name "input", in small blocks. Dates with no year lie near March 2026.
 LogReading read_log(const std::string& text, const formats::ReadOptions& options = {});
 

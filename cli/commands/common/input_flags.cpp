@@ -4,9 +4,11 @@
 
 #include <CLI/CLI.hpp>
 
+#include "cli/base/text.h"
 #include "cli/options/parse_time.h"
 #include "cli/system/interrupt.h"
 #include "formats/capture/link.h"
+#include "formats/log/table/columns.h"
 
 namespace dnscachesim::cli {
 namespace {
@@ -31,8 +33,40 @@ Type<std::string> filter_type() {
           }};
 }
 
-Type<replay::TimeBound> time_type() {
-  return {{"TIME"}, parse_time_bound};
+// It is read again once the time zone is known.
+Type<std::string> time_type() {
+  return {{"TIME"}, [](std::string_view text) {
+            parse_time_bound(text);
+            return std::string(text);
+          }};
+}
+
+Type<formats::TimeZone> zone_type() {
+  return {{"ZONE"}, [](std::string_view text) {
+            const auto zone = formats::TimeZone::named(std::string(text));
+            if (!zone) {
+              throw UsageError(
+                  fmt::format("'{}' is not a time zone such as Europe/Berlin or Etc/GMT-2; "
+                              "`timedatectl list-timezones` lists them",
+                              text));
+            }
+            return *zone;
+          }};
+}
+
+Type<std::pair<std::string, std::string>> column_type() {
+  return {
+      {"FIELD=COLUMN"}, [](std::string_view text) {
+        const size_t sign = text.find('=');
+        const std::string field(trimmed(text.substr(0, sign)));
+        const std::string column(sign == text.npos ? "" : trimmed(text.substr(sign + 1)));
+        if (column.empty() || column == "0") {
+          throw UsageError(fmt::format(
+              "'{}' is not a field and its column's heading or number from 1, as in name=6", text));
+        }
+        if (!formats::log::column_named(field)) parse_choice(field, formats::log::column_names());
+        return std::pair(field, column);
+      }};
 }
 
 double in_seconds(int64_t nanoseconds) {
@@ -51,6 +85,12 @@ void record_settings(const replay::TrafficOptions& traffic, Json& settings) {
     settings["servers"].push_back(server.to_text());
   if (!traffic.read.filter.empty()) settings["filter"] = traffic.read.filter;
   if (!traffic.read.identity.empty()) settings["identity"] = traffic.read.identity;
+  if (const std::string zone = traffic.read.time_zone.name(); !zone.empty())
+    settings["timezone"] = zone;
+  if (const std::optional<bool> day_first = traffic.read.day_comes_first)
+    settings["date_order"] = *day_first ? "dmy" : "mdy";
+  for (const auto& [field, column] : traffic.read.columns)
+    settings["columns"].push_back(fmt::format("{}={}", field, column));
   record_bound("since", traffic.since, settings);
   record_bound("until", traffic.until, settings);
   if (traffic.limit) settings["limit"] = traffic.limit;
@@ -86,10 +126,10 @@ void InputFlags::declare_reading(Options& options) {
   options.add("--filter", traffic_.read.filter, filter_type(),
               "Read only packets that pass this tcpdump expression");
   options.add("--identity", traffic_.read.identity, types::text("NAME"),
-              "Read only the dnstap frames of this server");
-  options.add("--since", traffic_.since, time_type(),
+              "Read only the dnstap frames or log lines of this server");
+  options.add("--since", since_, time_type(),
               "Start here: 2026-08-01T12:00Z, seconds since 1970, or 10m from the first message");
-  options.add("--until", traffic_.until, time_type(), "End before this time, given as for --since");
+  options.add("--until", until_, time_type(), "End before this time, given as for --since");
   options.add("--limit", traffic_.limit, types::count(1), "End after this many lookups");
   options.flag("--strict", traffic_.strict,
                "Fail on a cut or damaged input, in place of reading as far as it goes");
@@ -97,6 +137,15 @@ void InputFlags::declare_reading(Options& options) {
                    "For a log without answers: learn records and TTLs from this capture");
   options.add("--assume-ttl", traffic_.assumed_ttl, types::duration(),
               "For a log without TTLs: the TTL to assume (default: 5m)");
+  options.add("--timezone", traffic_.read.time_zone, zone_type(),
+              "The zone of times that name none, such as Europe/Berlin (default: UTC)");
+  options.on("--date-order", types::choice({"dmy", "mdy"}),
+             "For a log with dates such as 3/4/2026: whether the day or the month comes first",
+             [this](const std::string& order) { traffic_.read.day_comes_first = order == "dmy"; });
+  options
+      .list("--columns", columns_, column_type(),
+            "For a table: its columns by number or heading, as in time=1,name=domain,type=4")
+      ->type_name("FIELD=COLUMN,...");
 }
 
 replay::TrafficOptions InputFlags::resolve(Session& session) const {
@@ -118,6 +167,12 @@ replay::TrafficOptions InputFlags::resolve(Session& session) const {
 replay::TrafficOptions InputFlags::resolve_reading(Session& session) const {
   replay::TrafficOptions traffic = traffic_;
   if (!ports_.empty()) traffic.read.ports = ports_;
+  for (const auto& [field, column] : columns_) {
+    if (!traffic.read.columns.emplace(field, column).second)
+      throw UsageError(fmt::format("--columns: {} is given twice", field));
+  }
+  if (since_) traffic.since = parse_time_bound(*since_, traffic.read.time_zone);
+  if (until_) traffic.until = parse_time_bound(*until_, traffic.read.time_zone);
   traffic.stop = &stop_flag();
   if (traffic.since && traffic.until && traffic.since->from_start == traffic.until->from_start &&
       traffic.since->nanoseconds >= traffic.until->nanoseconds) {

@@ -25,6 +25,9 @@ class InputFlags {
  private:
   replay::TrafficOptions traffic_;
   std::vector<uint16_t> ports_;
+  std::vector<std::pair<std::string, std::string>> columns_;
+  std::optional<std::string> since_;
+  std::optional<std::string> until_;
 };
 
 /// `replay::read_lookups`, showing progress unless `activity` is empty.

@@ -14,6 +14,7 @@
 #include "cli/commands/fleet/spreadsheet.h"
 #include "cli/options/options.h"
 #include "cli/report/saved_result.h"
+#include "formats/text/csv.h"
 
 namespace dnscachesim::cli {
 namespace {
@@ -22,7 +23,6 @@ namespace fs = std::filesystem;
 
 constexpr uint64_t kUnlimited = cache::Capacity::kUnlimited;
 constexpr size_t kLargestFile = 16 << 20;
-constexpr std::string_view kSeparators = ",;\t|";
 constexpr std::string_view kRequired[] = {"site", "instances", "capacity", "input"};
 constexpr std::string_view kOptional[] = {"overhead", "occupancy"};
 
@@ -58,7 +58,7 @@ struct Sheet {
 Sheet find_sheet(std::string_view text) {
   std::string fault = "no header row with the columns site, instances, capacity and input";
   size_t fewest_missing = std::size(kRequired) - 1;
-  for (const char separator : kSeparators) {
+  for (const char separator : formats::kSeparators) {
     const std::vector<SheetRow> rows = split_rows(text, separator);
     for (auto row = rows.begin(); row != rows.end(); ++row) {
       const std::vector<std::string> missing = missing_columns(*row);

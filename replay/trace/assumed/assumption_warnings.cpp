@@ -28,6 +28,14 @@ void warn_of_assumptions(const TrafficOptions& options, TrafficSummary& summary)
                      assumed.records, summary.lookups, kStandInName.size(), kStandInDataSize,
                      can_learn ? ". Learn records from a capture with --answers-from" : "")});
   }
+  if (assumed.scopes != 0) {
+    summary.warnings.push_back(
+        {"assumed_scope",
+         fmt::format("the log gives a client subnet and no scope for {} of {} lookups, so each "
+                     "answer is taken to serve its own subnet alone and the hit rate may be too "
+                     "low; --ecs off shows the other extreme, and a capture has the scopes",
+                     assumed.scopes, summary.lookups)});
+  }
   if (summary.lookups == 0) return;
   if (!can_learn && assumed.learned == 0) {
     summary.warnings.push_back(

@@ -33,10 +33,16 @@ Completion::Completion(LearnedAnswers learned, uint32_t assumed_ttl)
 [[gnu::flatten]] bool Completion::complete(Event& event, formats::Batch& batch) {
   const wire::Message& message = event.message;
   if (message.is_response() && is_failure(message)) return false;
-  const Logged logged = examine(event);
-  if (logged.is_whole() && logged.lifetime) return false;
+  Logged logged = examine(event);
+  const bool is_whole = logged.is_whole() && logged.lifetime;
+  if (is_whole && !event.has_assumed_scope) return false;
 
   const LearnedAnswer* learned = find_agreeing(event, logged);
+  const bool learns_scope = learned != nullptr && learned->response.client_subnet();
+  counts_.scopes += event.has_assumed_scope && !learns_scope ? 1 : 0;
+  if (is_whole && !learns_scope) return false;
+  const uint32_t other_ttl = learned != nullptr ? learned->lifetime : counts_.ttl_seconds;
+  if (logged.alias_ttl && *logged.alias_ttl <= other_ttl) logged.lifetime = logged.alias_ttl;
   const bool ttl_is_assumed = !logged.lifetime && learned == nullptr;
   counts_.learned += learned != nullptr ? 1 : 0;
   counts_.ttls += ttl_is_assumed ? 1 : 0;
@@ -45,16 +51,15 @@ Completion::Completion(LearnedAnswers learned, uint32_t assumed_ttl)
     begin(event, learned->response.rcode());
     copy_records(learned->response, {.ttl = logged.lifetime, .proofs = message.dnssec_ok()});
   } else {
-    const uint32_t ttl =
-        logged.lifetime.value_or(learned != nullptr ? learned->lifetime : counts_.ttl_seconds);
+    const uint32_t ttl = logged.lifetime.value_or(other_ttl);
     begin(event, message.rcode());
     const bool needs_soa = logged.is_negative && !logged.has_soa;  // to be cached (RFC 2308 §5)
     copy_records(message, {.ttl = logged.lifetime ? std::nullopt : std::optional(ttl),
                            .additional = !needs_soa});
     if (!logged.is_known) {
-      add_stand_in(stand_in_type(message.qtype()), Section::kAnswer, message.qclass(), ttl);
+      add_assumed_answer(message, ttl);
     } else if (needs_soa) {
-      add_stand_in(wire::type::kSoa, Section::kAuthority, message.qclass(), ttl);
+      add_assumed_soa(message, ttl);
     }
     counts_.records += logged.is_whole() ? 0 : 1;
   }
@@ -78,9 +83,15 @@ Completion::Logged Completion::examine(const Event& event) {
     logged.lacks_data = logged.lacks_data || record.data.empty();
     least_ttl = std::min(least_ttl, record.ttl);
   }
-  if (event.detail == Detail::kTtls && (!logged.is_negative || logged.has_soa)) {
+  if (event.detail == Detail::kRecords) return logged;
+  if (!logged.is_negative || logged.has_soa) {
     logged.lifetime = least_ttl;
+    return logged;
   }
+  if (message.count(Section::kAnswer) != 0) logged.alias_ttl = least_ttl;
+  if (event.detail == Detail::kAliases && !is_nxdomain)
+    logged.is_known = logged.is_negative = false;
+  return logged;
   return logged;
 }
 
@@ -128,22 +139,40 @@ void Completion::copy_records(const wire::Message& source, Copy how) {
   }
 }
 
-// The SOA too is owned by the question's name, so that no zone's real TTL is mixed up with it.
-void Completion::add_stand_in(uint16_t type, Section section, uint16_t rclass, uint32_t ttl) {
+// At the end of any aliases.
+void Completion::add_assumed_answer(const wire::Message& message, uint32_t ttl) {
   StandInBuffer data;
-  builder_.add_for_question({.type = type,
-                             .rclass = rclass,
+  wire::Record record{
+      .type = stand_in_type(message.qtype()), .rclass = message.qclass(), .ttl = ttl};
+  record.owner = message.qname();
+  record.data = stand_in_data(record.type, 0, ttl, data);
+  for (const wire::RawRecord& raw : message.records()) {
+    if (raw.type == wire::type::kCname && !raw.data.empty())
+      record.owner = wire::Name(raw.expand_data(data_.data()));
+  }
+  if (message.count(Section::kAnswer) == 0) {
+    builder_.add_for_question(record);
+  } else {
+    builder_.add(record);
+  }
+}
+
+// It is owned by the question's name, so that no zone's real TTL is mixed up with it.
+void Completion::add_assumed_soa(const wire::Message& message, uint32_t ttl) {
+  StandInBuffer data;
+  builder_.add_for_question({.type = wire::type::kSoa,
+                             .rclass = message.qclass(),
                              .ttl = ttl,
-                             .section = section,
-                             .data = stand_in_data(type, 0, ttl, data)});
+                             .section = Section::kAuthority,
+                             .data = stand_in_data(wire::type::kSoa, 0, ttl, data)});
 }
 
 void Completion::finish(Event& event, const LearnedAnswer* learned, formats::Batch& batch) {
   const wire::Message& message = event.message;
   if (message.has_edns() && builder_.add_opt(message.udp_size(), message.dnssec_ok())) {
     if (std::optional<wire::ClientSubnet> subnet = message.client_subnet()) {
-      // A query cannot tell the scope of its answer.
-      if (learned != nullptr && !message.is_response()) {
+      // A query cannot tell the scope of its answer, nor do all logs.
+      if (learned != nullptr && (!message.is_response() || event.has_assumed_scope)) {
         subnet->scope_prefix = learned->response.client_subnet().value_or(*subnet).scope_prefix;
       }
       std::array<uint8_t, wire::ClientSubnet::kMaxOptionSize> option{};

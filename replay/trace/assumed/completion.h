@@ -27,7 +27,8 @@ class Completion {
     bool is_negative = false;
     bool has_soa = false;
     bool lacks_data = false;
-    std::optional<uint32_t> lifetime;  // if the log gives it
+    std::optional<uint32_t> lifetime;   // if the log gives it
+    std::optional<uint32_t> alias_ttl;  // the least, if the log gives only those of aliases
 
     bool is_whole() const { return is_known && !lacks_data && (!is_negative || has_soa); }
   };
@@ -43,7 +44,8 @@ class Completion {
 
   void begin(const formats::Event& event, uint16_t rcode);
   void copy_records(const wire::Message& source, Copy how);
-  void add_stand_in(uint16_t type, wire::Section section, uint16_t rclass, uint32_t ttl);
+  void add_assumed_answer(const wire::Message& message, uint32_t ttl);
+  void add_assumed_soa(const wire::Message& message, uint32_t ttl);
   void finish(formats::Event& event, const LearnedAnswer* learned, formats::Batch& batch);
 
   LearnedAnswers learned_;

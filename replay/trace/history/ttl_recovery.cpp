@@ -25,7 +25,8 @@ uint32_t TtlRecovery::recover(Lookup& lookup, cache::KeyHash rrset, uint32_t see
   const uint32_t ttl = known.recover_ttl(lookup.second, seen_ttl);
   lookup.ttl_was_lowered |= ttl < before;
   lookup.looks_new |= before == 0;
-  return ttl;
+  // On a miss the real cache counted nothing down, though a cache behind it may have.
+  return lookup.event.logged_outcome == formats::LoggedOutcome::kMiss ? seen_ttl : ttl;
 }
 
 void TtlRecovery::recover_summary(Lookup& lookup, AnswerSummary& summary) {

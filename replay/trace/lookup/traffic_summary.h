@@ -19,6 +19,7 @@ struct AssumedCounts {
   uint64_t learned = 0;  ///< completed from `TrafficOptions::answers_from`
   uint64_t ttls = 0;     ///< whose TTL is assumed
   uint64_t records = 0;  ///< whose records are assumed, in whole or in part
+  uint64_t scopes = 0;   ///< whose client subnet is taken for the scope of their answer
   uint32_t ttl_seconds = kDefaultAssumedTtl;
 };
 

@@ -6,6 +6,7 @@
 namespace dnscachesim::test {
 namespace {
 
+using namespace formats;
 using namespace formats::log;
 
 TEST_CASE("a search finds a byte at every place in text of every size") {
@@ -53,10 +54,10 @@ TEST_CASE("names are read as the wire library reads them") {
 
 TEST_CASE("a TTL is whole seconds in any spelling") {
   for (const char* text : {"600", "600.", "600.000000", "600,0", "6e2", "0600"}) {
-    CHECK(parse_ttl(text) == 600);
+    CHECK(parse_whole(text) == 600);
   }
-  CHECK(parse_ttl("0") == 0);
-  for (const char* text : {"", ".", "600.50", "-1", "4294967296"}) CHECK_FALSE(parse_ttl(text));
+  CHECK(parse_whole("0") == 0);
+  for (const char* text : {"", ".", "600.50", "-1", "4294967296"}) CHECK_FALSE(parse_whole(text));
 }
 
 }  // namespace

@@ -11,12 +11,6 @@ using formats::Side;
 using formats::Skip;
 using Lines = std::vector<std::string>;
 
-std::string prefixed(const std::string& prefix, const Lines& lines) {
-  std::string text;
-  for (const std::string& line : lines) text += prefix + line + "\n";
-  return text;
-}
-
 LogReading read_bind(const Lines& lines) {
   return read_log(prefixed("14-Mar-2026 10:00:01.250 client ", lines));
 }
@@ -43,7 +37,7 @@ TEST_CASE("BIND's flags, views, keys and client subnets are read") {
   CHECK(first.message.client_subnet()->address == std::array<uint8_t, 16>{198, 51, 100});
   CHECK(log.batch.events[1].message.qclass() == 3);
   CHECK(as_text(log.batch.events[2].message.qname().first_label()) == "a #b");
-  CHECK(log.log.skipped[Skip::kUnrelatedLine] == 1);
+  CHECK(log.log.skipped[Skip::kLocalAnswer] == 1);
 }
 
 TEST_CASE("a log with replies does not count its queries as well") {
@@ -90,7 +84,6 @@ TEST_CASE("dnsmasq's hits are told from partial hits, stale hits and local answe
                       "forwarded c.example to ::1", "reply error is SERVFAIL"})
             .lookups() == Lines{"a.example. A NOERROR, a.example. 0 A (miss)",
                                 "b.example. A NOERROR, b.example. 0 A (hit)",
-                                "ad.example. A NOERROR, ad.example. 0 A",
                                 "c.example. A SERVFAIL (miss)"});
 }
 
@@ -141,34 +134,6 @@ TEST_CASE("DNS-collector's numbered keys, sides and identities are read") {
   CHECK(log.batch.events[0].side == Side::kUpstream);
   CHECK(log.batch.events[0].message.client_subnet()->source_prefix == 24);
   CHECK(read_log(text, {.identity = "two"}).log.skipped[Skip::kOtherIdentity] == 1);
-}
-
-TEST_CASE("a table is read however a spreadsheet saved it") {
-  const std::string text =
-      GENERATE(as<std::string>(), "time,name,type,ttl\n1773482401,a.example,A,3600\n",
-               "1773482401\ta.example.\ta\t3600\n",
-               "Export of queries\n\nsep=;\nTTL (s);Query "
-               "Type;QNAME;Timestamp;\n;;;\n3.600;1;a.example;14.03.2026 10:00:01;\n",
-               "\"Date\", \"Time\", \"Note\", \"Domain\", \"Type\", \"TTL\"\n\"3/14/2026\", "
-               "\"10:00:01 AM\", \"a, \"\"b\"\"\", \"a.example\", \"A\", \"3,600\"\n",
-               "time_ms|name|type|ttl\n1773482401000|a.example|A|3.6E+03\ntime_ms|name|type|ttl\n");
-  const LogReading log = read_log(text);
-  CHECK(log.lookups() == Lines{"a.example. A NOERROR, a.example. 3600 A"});
-  CHECK(log.first_time_ms() == 1'773'482'401'000);
-  CHECK(log.log.damage.empty());
-}
-
-TEST_CASE("a table that is ambiguous or incomplete is refused, with the cause") {
-  const auto refused = [](const std::string& text, const std::string& cause) {
-    CHECK_THROWS_WITH(read_log(text), ContainsSubstring(cause));
-  };
-  refused("time,name,type\n01/02/2026 10:00,a.example,A\n",
-          "input: line 2: the date \"01/02/2026\" is ambiguous");
-  refused("time,name,type\n46095.41,a.example,A\n", "serial date");
-  refused("time;name;type;ttl\n1;a.example;A;3.000\n", "the TTL \"3.000\" is ambiguous");
-  refused("time,name,name,type\n", "two columns are named \"name\"");
-  refused("name,type\na.example,A\n", "has no time column");
-  refused("[\n {\n  \"query_name\": \"a.example.\"\n }\n]\n", "one object to a line");
 }
 
 }  // namespace
