@@ -71,29 +71,30 @@ class OpeningReader {
     return formats[0];
   }
 
-  // By whether time steps back more often than forward.
+  // Where two hosts' clocks differ, time steps back about as often as forward.
   bool runs_backwards() {
-    constexpr int kConvincing = 3;
+    constexpr size_t kEnoughSteps = 3;
     Trial trial(*opening_.format, output_.options());
-    int balance = 0;
+    size_t back = 0;
+    size_t forward = 0;
     size_t compared = 1;
     const auto tally = [&] {
       for (const std::span<const Event> events = trial.events(); compared < events.size();
            ++compared) {
         const int64_t step = events[compared].time_ns - events[compared - 1].time_ns;
-        balance += int{step < 0} - int{step > 0};
+        back += step < 0;
+        forward += step > 0;
       }
     };
     for (size_t i = first_, size = 0; size < kLongestSample;
          size += opening_.lines[i++].text.size()) {
-      if (i == opening_.lines.size() && (std::abs(balance) >= kConvincing || !hold_another()))
-        break;
+      if (i == opening_.lines.size() && (back + forward >= kEnoughSteps || !hold_another())) break;
       trial.claims(line_at(i));
       tally();
     }
     trial.finish();
     tally();
-    return balance > 0;
+    return back > 2 * forward;
   }
 
   void reverse() {

@@ -163,6 +163,7 @@ std::optional<WrittenTime> read_time(std::string_view text, size_t colon, Extent
   WrittenTime time{.minute_of_day = clock.tod.hours() + clock.tod.minutes(),
                    .rest = text.substr(seconds)};
   time.seconds = take_seconds(time.rest);
+  if (time.seconds >= 61s) return std::nullopt;
   const std::string_view after_seconds = time.rest;
 
   std::string_view before = without_joint(text.substr(0, hour));

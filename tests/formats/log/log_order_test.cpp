@@ -51,6 +51,15 @@ TEST_CASE("a newest-first log of several lines to a lookup is turned round") {
         std::vector<std::string>(3, "a.example. A NXDOMAIN (miss)"));
 }
 
+TEST_CASE("two hosts whose clocks differ do not make a log newest-first") {
+  std::string text;
+  for (const std::string start : {"5 one", "1 two", "6 one", "2 two"}) {
+    text += prefixed("Mar 14 10:00:0" + start + " dnsmasq[7]: ",
+                     {"query[A] a.example from ::1", "cached a.example is NXDOMAIN"});
+  }
+  CHECK(read_log(text).lookups() == std::vector<std::string>(4, "a.example. A NXDOMAIN (hit)"));
+}
+
 TEST_CASE("rows that are written late are put in their places") {
   std::vector<int> seconds = up_to(30'000);
   for (auto row = seconds.begin(); seconds.end() - row > 1500; row += 700)
