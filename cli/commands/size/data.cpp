@@ -54,8 +54,10 @@ class VariantData {
     if (!variant_.label.empty()) data["variant"] = variant_.label;
     data["goal"] = variant_.goal;
     data["target_out_of_reach"] = variant_.target_is_out_of_reach;
-    if (own != nullptr && profile_->configuration != nullptr)
-      data["configuration"] = profile_->configuration(replay::CacheSize::of(tier, chosen.capacity));
+    if (own != nullptr && !profile_->settings.empty())
+      data["configuration"] =
+          replay::configuration_lines(*profile_, options_.sweeps_front ? *model_.front : model_,
+                                      replay::CacheSize::of(tier, chosen.capacity));
     data["timeline"] = timeline_data(chosen.outcome);
     return data;
   }

@@ -58,6 +58,11 @@ CacheSize CacheSize::of(const TierOutcome& tier, cache::Capacity size) {
   return needs;
 }
 
+std::vector<std::string> configuration_lines(const Profile& profile, const Model& /*model*/,
+                                             const CacheSize& size) {
+  return profile.configuration(size);
+}
+
 std::vector<std::string> profile_names() {
   std::vector<std::string> names;
   for (const Profile& row : profiles()) {

@@ -51,6 +51,10 @@ struct Profile {
   bool is_development = false;
 };
 
+/// What to paste into the resolver's configuration, for it to be `model` with that size.
+std::vector<std::string> configuration_lines(const Profile& profile, const Model& model,
+                                             const CacheSize& size);
+
 std::span<const Profile> profiles();
 /// Each name once.
 std::vector<std::string> profile_names();
