@@ -3,14 +3,15 @@
 #include <protozero/basic_pbf_builder.hpp>
 #include <protozero/buffer_fixed.hpp>
 
+#include "formats/frame_streams.h"
 #include "formats/write/event_writer.h"
 
 namespace dnscachesim::formats {
 namespace {
 
-constexpr std::string_view kContentType = "protobuf:dnstap.Dnstap";
-constexpr uint32_t kStartFrame = 2, kStopFrame = 3, kContentTypeField = 1;
-constexpr size_t kLengthSize = 4;
+using frame_streams::Control;
+using frame_streams::kLengthSize;
+
 constexpr size_t kMaxFrameOverhead = 128;
 
 enum class EnvelopeTag : protozero::pbf_tag_type { kMessage = 14, kType = 15 };
@@ -88,12 +89,7 @@ void add_event(Builder<EnvelopeTag>& envelope, const Event& event) {
 
 class DnstapWriter final : public EventWriter {
  public:
-  explicit DnstapWriter(ByteSink& sink) : sink_(sink) {
-    constexpr auto kSize = static_cast<uint32_t>(kContentType.size());
-    uint8_t* out = begin_control_frame(kStartFrame, 2 * kLengthSize + kSize);
-    out = put_be32(put_be32(out, kContentTypeField), kSize);
-    sink_.commit(put_bytes(out, as_bytes(kContentType)));
-  }
+  explicit DnstapWriter(ByteSink& sink) : sink_(sink) { write_control(Control::kStart); }
 
   void write(const Event& event) override {
     const size_t room = event.message.bytes().size() + kMaxFrameOverhead;
@@ -106,14 +102,14 @@ class DnstapWriter final : public EventWriter {
   }
 
   void finish() override {
-    sink_.commit(begin_control_frame(kStopFrame, 0));
+    write_control(Control::kStop);
     sink_.finish();
   }
 
  private:
-  uint8_t* begin_control_frame(uint32_t type, uint32_t fields_size) {
-    uint8_t* out = put_be32(sink_.room_for(3 * kLengthSize + fields_size), 0);
-    return put_be32(put_be32(out, kLengthSize + fields_size), type);
+  void write_control(Control type) {
+    const std::vector<uint8_t> frame = frame_streams::control_frame(type);
+    sink_.commit(put_bytes(sink_.room_for(frame.size()), frame));
   }
 
   ByteSink& sink_;
