@@ -55,6 +55,7 @@ class LiveReader final : public Reader {
   }
 
   std::string format() const override { return "live capture"; }
+  bool is_live() const override { return true; }
 
  private:
   using Handle = std::unique_ptr<pcap_t, decltype(&pcap_close)>;

@@ -37,7 +37,11 @@ bool TimedInput::next(Batch& batch) {
 bool TimedInput::fetch(Batch& batch) {
   batch.clear();
   while (reader_ && batch.events.empty()) {
-    if (!reader_->read(batch)) reader_.reset();
+    if (!reader_->read(batch)) {
+      reader_.reset();
+    } else if (reader_->is_live()) {
+      break;
+    }
   }
   return !batch.events.empty();
 }

@@ -14,8 +14,10 @@ class TimedInput {
   TimedInput(std::unique_ptr<Reader> reader, ReadLog& log)
       : reader_(std::move(reader)), log_(log) {}
 
-  /// Replaces the contents of `batch` with at least one event. False at the end.
+  /// Replaces the contents of `batch` with at least one event. False at the end, and also while a
+  /// live reader has nothing.
   bool next(Batch& batch);
+  bool has_ended() const { return !reader_ && ahead_.empty(); }
 
  private:
   bool fetch(Batch& batch);

@@ -135,6 +135,12 @@ class Diagnosis {
                                           "narrow its filter or enlarge its buffer",
                                           counted(log_.dropped_packets, "packet", "packets")));
     }
+    if (log_.socket.dropped_frames > 0) {
+      warn("dropped_frames",
+           fmt::format("{} came faster than could be replayed, and dropping those lowers the hit "
+                       "rate; simulate fewer caches, or for bursts raise --listen-buffer",
+                       counted(log_.socket.dropped_frames, "dnstap frame", "dnstap frames")));
+    }
     if (const uint64_t fragments = log_.skipped[Skip::kIncompleteFragments];
         matters(fragments, 1)) {
       blame("incomplete_fragments",
@@ -244,6 +250,7 @@ class Diagnosis {
 
   std::string input_name() const {
     if (!options_.interface.empty()) return "interface " + options_.interface;
+    if (!options_.socket.path.empty()) return options_.socket.path;
     const std::string& first = options_.inputs.front();
     const std::string name = first == "-" ? "standard input" : first;
     return options_.inputs.size() == 1
@@ -253,7 +260,12 @@ class Diagnosis {
 
   std::string why_empty() const {
     const formats::SkipCounts& skipped = log_.skipped;
-    if (summary_.partial) return "it was interrupted before the first lookup";
+    if (summary_.socket && summary_.socket->connections == 0) {
+      return "no sender has connected; check the resolver's dnstap path, and that its user may "
+             "write to the socket (see --listen-group)";
+    }
+    if (summary_.partial && !options_.interim.report)
+      return "it was interrupted before the first lookup";
     if (options_.limit == 0) return "--limit is 0";
     if (summary_.responses > 0 && !options_.servers.empty() && evidence_.responses == 0) {
       return "no response comes from an address given with --server; `inspect` lists the servers";
@@ -295,9 +307,17 @@ class Diagnosis {
 
 }  // namespace
 
-void diagnose(const TrafficOptions& options, const formats::ReadLog& log,
-              const LookupEvidence& evidence, TrafficSummary& summary) {
-  Diagnosis(options, log, evidence, summary).run();
+TrafficSummary summary_of(const TrafficOptions& options, const formats::ReadLog& log,
+                          const LookupFilter& filter, uint64_t files, bool is_partial) {
+  TrafficSummary summary = filter.summary();
+  summary.files = files;
+  summary.formats.assign(log.formats.begin(), log.formats.end());
+  summary.skipped.add(log.skipped);
+  summary.partial = is_partial;
+  if (!options.socket.path.empty()) summary.socket = log.socket;
+  if (!options.interface.empty()) summary.dropped_packets = log.dropped_packets;
+  Diagnosis(options, log, filter.evidence(), summary).run();
+  return summary;
 }
 
 }  // namespace dnscachesim::replay

@@ -5,8 +5,9 @@
 
 namespace dnscachesim::replay {
 
-/// Adds the warnings to `summary`, and `why_empty` if it has no lookups.
-void diagnose(const TrafficOptions& options, const formats::ReadLog& log,
-              const LookupEvidence& evidence, TrafficSummary& summary);
+/// Of what has been read from so many files, with the warnings, and `why_empty` if it has no
+/// lookups.
+TrafficSummary summary_of(const TrafficOptions& options, const formats::ReadLog& log,
+                          const LookupFilter& filter, uint64_t files, bool is_partial);
 
 }  // namespace dnscachesim::replay

@@ -2,11 +2,12 @@
 
 #include <thread>
 
-#include "formats/capture/live.h"
 #include "formats/input/channel.h"
 #include "formats/merge/merger.h"
 #include "replay/trace/diagnosis.h"
+#include "replay/trace/live_traffic.h"
 #include "replay/trace/relay.h"
+#include "replay/trace/survey.h"
 #include "replay/trace/time_range.h"
 #include "replay/trace/timing/query_order.h"
 
@@ -17,43 +18,6 @@ namespace {
 struct Parcel {
   formats::Batch batch;
   LookupList lookups;
-};
-
-// How much of the stream's start is looked over before a side is chosen. A short run on a slow pipe
-// or interface must not wait long for traffic that it will not use.
-class SurveyExtent {
- public:
-  explicit SurveyExtent(const TrafficOptions& options)
-      : most_messages_(std::clamp(
-            std::min(options.limit.value_or(kMostMessages), kMostMessages) * kMessagesPerLookup,
-            kFewestMessages, kMostMessages)),
-        longest_ns_(options.interface.empty() ? INT64_MAX : kLongestLiveNs) {}
-
-  void add(const formats::Event& event) {
-    if (is_reached()) return;
-    if (messages_++ == 0) start_ns_ = event.time_ns;
-    span_ns_ = event.time_ns - start_ns_;
-    bytes_ += event.message.bytes().size();
-  }
-
-  bool is_reached() const {
-    return messages_ == most_messages_ || bytes_ >= kMostBytes || span_ns_ >= longest_ns_;
-  }
-  uint64_t messages() const { return messages_; }
-
- private:
-  static constexpr uint64_t kFewestMessages = 2048;
-  static constexpr uint64_t kMostMessages = 32768;
-  static constexpr uint64_t kMessagesPerLookup = 8;
-  static constexpr uint64_t kMostBytes = uint64_t{32} << 20;
-  static constexpr int64_t kLongestLiveNs = 5 * formats::kNanosPerSecond;
-
-  uint64_t most_messages_;
-  int64_t longest_ns_;
-  uint64_t messages_ = 0;
-  uint64_t bytes_ = 0;
-  int64_t start_ns_ = 0;
-  int64_t span_ns_ = 0;
 };
 
 uint64_t total_size(const std::vector<formats::InputFile>& files) {
@@ -88,7 +52,7 @@ LearnedAnswers learn_answers(const TrafficOptions& options) {
   return learned;
 }
 
-// Reads on a thread of its own.
+// Reads files, on a thread of its own.
 class Pipeline {
  public:
   Pipeline(const TrafficOptions& options, TtlRecovery* ttls)
@@ -96,8 +60,7 @@ class Pipeline {
         files_(formats::find_input_files(options.inputs)),
         bytes_total_(total_size(files_)),
         filter_(options_, learn_answers(options), ttls) {
-    if (files_.empty() && options.interface.empty())
-      throw std::invalid_argument("there is no input");
+    if (files_.empty()) throw std::invalid_argument("there is no input");
     control_.interrupted = options.stop;
     thread_ = std::thread([this] { run(); });
   }
@@ -128,13 +91,7 @@ class Pipeline {
   TrafficSummary finish() {
     stop();
     rethrow_failure();
-    TrafficSummary summary = filter_.summary();
-    summary.files = merger_.inputs_read();
-    summary.formats.assign(log_.formats.begin(), log_.formats.end());
-    summary.skipped.add(log_.skipped);
-    summary.partial = partial_;
-    diagnose(options_, log_, filter_.evidence(), summary);
-    return summary;
+    return summary_of(options_, log_, filter_, merger_.inputs_read(), partial_);
   }
 
  private:
@@ -183,12 +140,7 @@ class Pipeline {
 
   void run() {
     try {
-      if (options_.interface.empty()) {
-        merger_.add_files(files_);
-      } else {
-        merger_.add_reader(
-            formats::open_live(options_.interface, options_.duration_seconds, context_, control_));
-      }
+      merger_.add_files(files_);
       deliver_all();
     } catch (const std::runtime_error&) {
       // An input that is stopped in its first bytes looks empty, or of no known format.
@@ -211,25 +163,10 @@ class Pipeline {
     }
   }
 
-  // Copies what it reads, so that it holds neither the input nor what `--since` passes over.
   std::vector<formats::Batch> survey() {
-    std::vector<formats::Batch> copies;
-    SurveyExtent extent(options_);
-    for (formats::Batch batch; !extent.is_reached() && read(batch);) {
-      for (const formats::Event& event : batch.events) {
-        if (copies.empty() || copies.back().full()) copies.emplace_back();
-        copies.back().events.push_back(event);
-        copies.back().detach();
-        extent.add(event);
-      }
-    }
-    std::vector<const formats::Event*> events;
-    for (const formats::Batch& copy : copies) {
-      for (const formats::Event& event : copy.events) events.push_back(&event);
-    }
-    events.resize(extent.messages());
-    filter_.survey(events);
-    return copies;
+    Survey survey(options_.limit);
+    for (formats::Batch batch; !survey.is_complete() && read(batch);) survey.add(batch);
+    return survey.conclude(filter_);
   }
 
   bool read(formats::Batch& batch) {
@@ -293,8 +230,15 @@ class Pipeline {
 
 TrafficSummary read_lookups(const TrafficOptions& options, const ProgressListener& progress,
                             const std::function<void(LookupBatch)>& consume, TtlRecovery* ttls) {
-  Pipeline traffic(options, ttls);
   uint64_t lookups = 0;
+  if (options.is_live()) {
+    LookupFilter filter(options, learn_answers(options), ttls);
+    return read_live(options, filter, [&](LookupBatch batch) {
+      consume(batch);
+      if (progress) progress(lookups += batch.size(), std::nullopt);
+    });
+  }
+  Pipeline traffic(options, ttls);
   for (LookupBatch batch = traffic.next(); !batch.empty(); batch = traffic.next()) {
     try {
       consume(batch);

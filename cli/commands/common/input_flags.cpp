@@ -1,6 +1,7 @@
 #include "cli/commands/common/input_flags.h"
 
 #include <fmt/format.h>
+#include <grp.h>
 
 #include <CLI/CLI.hpp>
 
@@ -12,6 +13,8 @@
 
 namespace dnscachesim::cli {
 namespace {
+
+constexpr uint64_t kLeastSocketBuffer = uint64_t{2} << 20;  // the largest frame fits
 
 Type<formats::Address> address_type() {
   return {{"ADDRESS"}, [](std::string_view text) {
@@ -69,6 +72,14 @@ Type<std::pair<std::string, std::string>> column_type() {
       }};
 }
 
+Type<uint32_t> group_type() {
+  return {{"GROUP"}, [](std::string_view text) {
+            const group* known = getgrnam(std::string(text).c_str());
+            if (known == nullptr) throw UsageError(fmt::format("there is no group '{}'", text));
+            return known->gr_gid;
+          }};
+}
+
 double in_seconds(int64_t nanoseconds) {
   return static_cast<double>(nanoseconds) / formats::kNanosPerSecond;
 }
@@ -110,9 +121,20 @@ void InputFlags::declare(Options& options) {
            "Capture live from this network interface, until Ctrl-C")
       ->excludes("INPUT");
   options
-      .add("--duration", traffic_.duration_seconds, types::duration(),
-           "End a live capture after this long")
-      ->needs("--interface");
+      .add("--listen", traffic_.socket.path,
+           Type<std::string>{{.name = "PATH", .is_path = true}, types::output_path().parse},
+           "Take dnstap from any number of senders on this Unix socket, until Ctrl-C")
+      ->excludes("INPUT", "--interface");
+  options
+      .add("--listen-group", traffic_.socket.group, group_type(),
+           "The group that may write to the socket, such as the resolver's (default: your own)")
+      ->needs("--listen");
+  options
+      .add("--listen-buffer", traffic_.socket.buffer_bytes, types::bytes(kLeastSocketBuffer),
+           "Frames that may wait to be replayed; further ones are dropped (default: 128MiB)")
+      ->needs("--listen");
+  options.add("--duration", traffic_.duration_seconds, types::duration(),
+              "End --interface or --listen after this long");
 }
 
 void InputFlags::declare_reading(Options& options) {
@@ -151,14 +173,15 @@ void InputFlags::declare_reading(Options& options) {
 replay::TrafficOptions InputFlags::resolve(Session& session) const {
   if (!has_input())
     throw UsageError(
-        "give an INPUT, such as a capture file or - for standard input, or --interface");
+        "give an INPUT, such as a capture file or - for standard input, or --interface or "
+        "--listen");
+  if (traffic_.duration_seconds && !traffic_.is_live())
+    throw UsageError("--duration needs --interface or --listen");
   Json& settings = session.report()["settings"];
-  if (traffic_.interface.empty()) {
-    settings["inputs"] = traffic_.inputs;
-  } else {
-    settings["interface"] = traffic_.interface;
-    settings["duration"] = traffic_.duration_seconds;
-  }
+  if (!traffic_.inputs.empty()) settings["inputs"] = traffic_.inputs;
+  if (!traffic_.interface.empty()) settings["interface"] = traffic_.interface;
+  if (!traffic_.socket.path.empty()) settings["listen"] = traffic_.socket.path;
+  if (traffic_.is_live()) settings["duration"] = traffic_.duration_seconds;
   replay::TrafficOptions traffic = resolve_reading(session);
   session.protect_inputs(replay::expand_inputs(traffic.inputs));
   return traffic;
@@ -220,6 +243,12 @@ void report_input(const replay::TrafficSummary& summary, Report& report) {
     input["logged_hits"] = summary.logged_hits;
     input["logged_misses"] = summary.logged_misses;
   }
+  if (summary.socket) {
+    input["senders"] = summary.socket->senders;
+    input["connections"] = summary.socket->connections;
+    input["dropped_frames"] = summary.socket->dropped_frames;
+  }
+  if (summary.dropped_packets) input["dropped_packets"] = summary.dropped_packets;
   report.warn_all(summary.warnings);
 }
 

@@ -9,12 +9,12 @@ namespace dnscachesim::cli {
 
 class InputFlags {
  public:
-  /// Adds INPUT..., live capture and all of `declare_reading`.
+  /// Adds INPUT..., the live inputs and all of `declare_reading`.
   void declare(Options& options);
   /// Adds only the flags that say how to read, for a command that finds its inputs elsewhere.
   void declare_reading(Options& options);
 
-  bool has_input() const { return !traffic_.inputs.empty() || !traffic_.interface.empty(); }
+  bool has_input() const { return !traffic_.inputs.empty() || traffic_.is_live(); }
 
   /// The options as given, set to stop at Ctrl-C. Throws `UsageError` if there is no input.
   /// Protects the inputs from the session's outputs, and records the flags under `settings`.

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <atomic>
+#include <chrono>
 #include <functional>
 #include <optional>
 #include <string>
@@ -25,6 +26,15 @@ struct TimeBound {
   bool from_start = false;  ///< counted from the first message, and not from 1970
 };
 
+struct TrafficSummary;
+
+/// A look at a live input while it lasts: as soon as it is open, and then at intervals, whether or
+/// not traffic comes. No lookup is being passed on meanwhile.
+struct Interim {
+  std::chrono::microseconds interval{};
+  std::function<void(const TrafficSummary& so_far)> report;
+};
+
 struct TrafficOptions {
   /// Files, folders and patterns; "-" is standard input. They are merged by time.
   std::vector<std::string> inputs;
@@ -38,7 +48,9 @@ struct TrafficOptions {
   QueryUse query_use = QueryUse::kNone;
 
   std::string interface;                     ///< capture live from here, in place of `inputs`
-  std::optional<uint32_t> duration_seconds;  ///< of a live capture
+  formats::SocketOptions socket;             ///< or take dnstap here
+  std::optional<uint32_t> duration_seconds;  ///< of a live input
+  Interim interim;
 
   /// For logs that lack answers: captures to learn them from, and the TTL to assume otherwise.
   std::vector<std::string> answers_from;
@@ -53,6 +65,8 @@ struct TrafficOptions {
   /// Hears of the upstream side on the caller's thread, before the lookups that were answered
   /// later.
   std::function<void(std::span<const Sighting>)> on_sightings;
+
+  bool is_live() const { return !interface.empty() || !socket.path.empty(); }
 };
 
 }  // namespace dnscachesim::replay

@@ -7,6 +7,7 @@
 
 #include "formats/event.h"
 #include "formats/skip.h"
+#include "formats/socket/socket_options.h"
 #include "formats/warning.h"
 
 namespace dnscachesim::replay {
@@ -57,6 +58,8 @@ struct TrafficSummary {
   AssumedCounts assumed;
   TimingCounts timing;
   UpstreamCounts upstream;
+  std::optional<formats::SocketCounts> socket;
+  std::optional<uint64_t> dropped_packets;  ///< by the kernel, from a network interface
   std::vector<Warning> warnings;
   /// With no lookups: one line that names the input and says why. Otherwise empty.
   std::string why_empty;
