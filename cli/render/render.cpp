@@ -27,4 +27,10 @@ std::vector<Format> formats_with_image() {
   return formats;
 }
 
+std::vector<Format> formats_with_metrics() {
+  std::vector<Format> formats = formats_with_image();
+  formats.push_back({"prometheus", {".prom"}, without_options<render_prometheus>});
+  return formats;
+}
+
 }  // namespace dnscachesim::cli

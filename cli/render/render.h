@@ -26,11 +26,14 @@ std::string without_options(const Report& report, const RenderOptions& /*options
 std::vector<Format> standard_formats();
 /// Those and `svg`, for a command whose report has a line chart.
 std::vector<Format> formats_with_image();
+/// Those and `prometheus`, for a command that simulates caches.
+std::vector<Format> formats_with_metrics();
 
 std::string render_table(const Report& report, const RenderOptions& options);
 std::string render_csv(const Report& report);
 std::string render_markdown(const Report& report);
 std::string render_html(const Report& report);
 std::string render_image(const Report& report);
+std::string render_prometheus(const Report& report);
 
 }  // namespace dnscachesim::cli

@@ -21,6 +21,8 @@ class OutputFile {
   void commit();
 
   bool is_standard_output() const { return is_standard_output_; }
+  /// Not a pipe or a device.
+  bool appears_whole() const { return !target_.empty(); }
   bool is_terminal() const;
 
  private:

@@ -202,10 +202,15 @@ template <typename Store>
 Outcome Simulation<Store>::finish() {
   wake_fetches_until(Micros::max() - Micros(1));
   for (LayerNodes<Store>& layer : layers_) layer.trim();
+  return so_far();
+}
+
+template <typename Store>
+Outcome Simulation<Store>::so_far() const {
   const Moment end = moment(now_.second + 1);
   Outcome outcome{.first_lookup = first_lookup_,
                   .timeline = timeline_.ended_by(end),
-                  .seconds = std::move(site_.tally.seconds),
+                  .seconds = site_.tally.seconds,
                   .tiers = std::vector<TierOutcome>(model_.front ? 2 : 1)};
   for (const LayerNodes<Store>& layer : layers_)
     layer.add_to(layer.layer().is_in_front ? outcome.tiers.front() : outcome.tiers.back(), size_);

@@ -23,6 +23,8 @@ class Simulation {
   [[gnu::flatten]] void run(QueryBatch& batch);
   /// Waits for the open fetches, and sums up. Nothing may run afterwards.
   Outcome finish();
+  /// Sums up with fetches still open, and changes nothing.
+  Outcome so_far() const;
 
   /// The query at work, counted over all batches.
   uint64_t position() const { return position_; }

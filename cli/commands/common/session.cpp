@@ -4,6 +4,7 @@
 #include <unistd.h>
 
 #include <algorithm>
+#include <utility>
 
 #include "cli/base/text.h"
 #include "cli/system/interrupt.h"
@@ -24,7 +25,10 @@ void check_not_overwritten(const std::string& output, const std::string& input) 
 struct Session::Export {
   std::string path;
   const Format* format = nullptr;
-  std::unique_ptr<OutputFile> file;
+  std::unique_ptr<OutputFile> file;  // null once it has been written
+  bool is_failing = false;
+
+  bool can_be_rewritten() const { return !file || file->appears_whole(); }
 };
 
 Session::Session(std::string_view command, std::vector<Format> formats, Options& options)
@@ -94,8 +98,34 @@ void Session::start() {
   for (Export& target : exports_) target.file = open_output(target.path);
 }
 
+void Session::write(Export& target, const Report& report) const {
+  const std::unique_ptr<OutputFile> file =
+      target.file ? std::move(target.file) : std::make_unique<OutputFile>(target.path);
+  const RenderOptions how{target.path == "-" ? Terminal::of(STDOUT_FILENO) : Terminal(), details_};
+  file->write(target.format->render(report, how));
+  file->commit();
+}
+
+bool Session::has_exports_to_rewrite() const {
+  return std::ranges::any_of(exports_, &Export::can_be_rewritten);
+}
+
+void Session::rewrite_exports(const Report& so_far) {
+  for (Export& target : exports_) {
+    if (!target.can_be_rewritten()) continue;
+    try {
+      write(target, so_far);
+      target.is_failing = false;
+    } catch (const std::runtime_error& error) {
+      if (std::exchange(target.is_failing, true)) continue;
+      print_diagnostic("warning", Style::kYellow,
+                       fmt::format("{}; it is tried again with each report", error.what()));
+    }
+  }
+}
+
 ExitCode Session::finish() {
-  const bool interrupted = stop_flag();
+  const bool interrupted = stop_flag() && !awaits_signal_;
   if (interrupted) {
     report_.mark_partial();
     report_.warn({"interrupted", "interrupted: the report covers only the work done until then"});
@@ -104,12 +134,9 @@ ExitCode Session::finish() {
 
   // One output that cannot be written does not cost a long run its others.
   bool failed = false;
-  for (const Export& target : exports_) {
-    const RenderOptions how{target.path == "-" ? Terminal::of(STDOUT_FILENO) : Terminal(),
-                            details_};
+  for (Export& target : exports_) {
     try {
-      target.file->write(target.format->render(report_, how));
-      target.file->commit();
+      write(target, report_);
     } catch (const std::runtime_error& error) {
       print_failure(error.what());
       failed = true;

@@ -31,6 +31,13 @@ class Session {
 
   /// For a run that has a report to give and yet did not succeed.
   void set_exit_code(ExitCode code) { exit_code_ = code; }
+  /// For a run with no other end: Ctrl-C and SIGTERM then cut nothing short.
+  void await_signal() { awaits_signal_ = true; }
+
+  /// Whether an export is a file. Pipes and devices get only the last report.
+  bool has_exports_to_rewrite() const;
+  /// While the command runs. A file that cannot be written stays as it was, with a warning.
+  void rewrite_exports(const Report& so_far);
 
   /// Before the command runs: opens the exports.
   void start();
@@ -41,6 +48,7 @@ class Session {
   struct Export;
 
   Export parse_export(std::string_view text) const;
+  void write(Export& target, const Report& report) const;
 
   Options& options_;
   Report report_;
@@ -51,6 +59,7 @@ class Session {
   std::vector<std::string> inputs_;
   std::vector<std::string> outputs_;
   bool standard_output_taken_ = false;
+  bool awaits_signal_ = false;
   ExitCode exit_code_ = ExitCode::kDone;
 };
 

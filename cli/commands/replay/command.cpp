@@ -5,11 +5,29 @@
 #include "cli/base/errors.h"
 #include "cli/commands/commands.h"
 #include "cli/commands/common/input_flags.h"
+#include "cli/commands/common/watch.h"
 #include "cli/commands/replay/report.h"
 #include "cli/system/progress.h"
 
 namespace dnscachesim::cli {
 namespace {
+
+// Whichever flag or setting gave it. Null if there is no limit.
+Json size_data(cache::Capacity size) {
+  Json data;
+  if (!size.is_unlimited())
+    data[size.unit == cache::Capacity::Unit::kEntries ? "capacity" : "memory_limit"] = size.limit;
+  return data;
+}
+
+// Only a watch reports before it has counted any.
+void report_no_lookups(Report& report, const ModelFlags& flags) {
+  flags.put_settings(report);
+  for (const char* count : {"lookups", "hits", "misses", "upstream_queries"})
+    report["cache"][count] = 0;
+  report["cache"]["hit_rate"] = nullptr;
+  report.add(Headline{kNoLookupsText});
+}
 
 class ReplayCommand final : public Command {
  public:
@@ -32,6 +50,7 @@ class ReplayCommand final : public Command {
 
   void declare(Options& options) override {
     input_.declare(options);
+    watch_.declare(options);
     options.group("Cache");
     options.add("--capacity", capacity_, types::count(1),
                 "Entries that the cache holds (default: unlimited)");
@@ -52,38 +71,61 @@ class ReplayCommand final : public Command {
     model_.declare(options);
   }
 
-  std::vector<Format> formats() const override { return formats_with_image(); }
+  std::vector<Format> formats() const override { return formats_with_metrics(); }
 
   void run(Session& session) override {
-    const std::string policy = policy_.value_or(model_.default_policy());
-    replay::ReplayOptions options{
-        .model = model_.model(),
-        .cache = {&model_.layout_or_default(layout_), cache::policy_named(policy).make, capacity()},
-        .against = against_ ? &cache::layout_named(*against_) : nullptr,
-        .reference = model_.reference_model(),
-        .verify = verify_,
-        .history_limit = model_.history_limit()};
+    replay::ReplayOptions options{.model = model_.model(),
+                                  .cache = {&model_.layout_or_default(layout_),
+                                            cache::policy_named(policy()).make, capacity()},
+                                  .against = against_ ? &cache::layout_named(*against_) : nullptr,
+                                  .reference = model_.reference_model(),
+                                  .verify = verify_,
+                                  .history_limit = model_.history_limit()};
     if (options.model.size && (capacity_ || memory_))
       throw UsageError(
           fmt::format("--set gives the size, and so does {}", memory_ ? "--memory" : "--capacity"));
     options.traffic = input_.resolve(session);
-    const replay::ReplayResult result = replay_with_progress(options);
+    const bool is_watch = watch_.begin(session, options.traffic);
+    Progress progress(is_watch ? "Watching" : "Replaying", "lookups");
+    options.progress = [&](uint64_t done, std::optional<double> share) {
+      progress.update(done, share);
+    };
+    fill(session.report(), options, is_watch ? watch(session, options) : replay::replay(options));
+  }
 
-    Report& report = session.report();
+ private:
+  replay::ReplayResult watch(Session& session, const replay::ReplayOptions& options) {
+    if (options.model.disruptions.any())
+      throw UsageError("--outage and --restart are for a recorded input, not for a watch");
+    return replay::watch_replay(options, [&](const replay::ReplayResult& so_far) {
+      Report report = session.report();
+      fill(report, options, so_far);
+      watch_.publish(session, report);
+    });
+  }
+
+  void fill(Report& report, const replay::ReplayOptions& options,
+            const replay::ReplayResult& result) const {
     Json& settings = report["settings"];
     settings["capacity"] = capacity_;
     settings["memory"] = memory_;
-    settings["policy"] = policy;
+    settings["policy"] = policy();
     settings["layout"] = options.cache.layout->name;
     settings["verify"] = verify_;
     settings["against"] = against_;
     settings["fleet_entries"] = fleet_entries_;
     report_input(result.traffic, report);
     report.warn_all(result.warnings);
-    report_replay(report, options, result, model_, fleet_entries_);
+    report["size"] = size_data(options.model.size.value_or(options.cache.capacity));
+    if (result.outcome.stats.all.lookups == 0) {
+      report_no_lookups(report, model_);
+    } else {
+      report_replay(report, options, result, model_, fleet_entries_);
+    }
   }
 
- private:
+  std::string policy() const { return policy_.value_or(model_.default_policy()); }
+
   cache::Capacity capacity() const {
     if (memory_)
       return {memory_unit_of(model_.profile()), std::min(*memory_, cache::Capacity::kUnlimited)};
@@ -91,15 +133,8 @@ class ReplayCommand final : public Command {
                               cache::Capacity::kUnlimited)};
   }
 
-  static replay::ReplayResult replay_with_progress(replay::ReplayOptions options) {
-    Progress progress("Replaying", "lookups");
-    options.progress = [&](uint64_t done, std::optional<double> share) {
-      progress.update(done, share);
-    };
-    return replay::replay(options);
-  }
-
   InputFlags input_;
+  Watch watch_;
   ModelFlags model_;
   std::optional<uint64_t> capacity_;
   std::optional<uint64_t> memory_;

@@ -3,10 +3,13 @@
 #include "cli/base/errors.h"
 #include "cli/commands/commands.h"
 #include "cli/commands/common/input_flags.h"
+#include "cli/commands/common/watch.h"
 #include "cli/commands/size/report.h"
 #include "cli/commands/size/variants.h"
+#include "cli/commands/size/watch_report.h"
 #include "cli/system/progress.h"
 #include "replay/studies/driver/parallel.h"
+#include "replay/studies/sizing/watch.h"
 
 namespace dnscachesim::cli {
 namespace {
@@ -58,13 +61,16 @@ class SizeCommand final : public Command {
           "capture.pcap --policy lru,sieve,s3fifo --export report.html"},
          {"Get the lines for Unbound's configuration",
           "capture.pcap --resolver unbound --target-hit-rate 90%"},
-         {"Compare TTL floors", "capture.pcap --vary min-ttl=0,30s,5m"}}};
+         {"Compare TTL floors", "capture.pcap --vary min-ttl=0,30s,5m"},
+         {"Watch a resolver's dnstap, and keep metrics for Prometheus",
+          "--listen dnstap.sock --capacity 100k,1M --report-every 1m --export dns.prom"}}};
   }
 
   void declare(Options& options) override {
     std::vector<std::string> policies = policy_names();
     policies.emplace_back(replay::kBelady);
     input_.declare(options);
+    watch_.declare(options);
     options.group("Sweep");
     options.list("--capacity", capacities_, types::count(1, cache::Capacity::kUnlimited - 1),
                  "Capacities in entries (default: chosen from the traffic)");
@@ -93,13 +99,33 @@ class SizeCommand final : public Command {
     sweep->needs("--front");
   }
 
-  std::vector<Format> formats() const override { return formats_with_image(); }
+  std::vector<Format> formats() const override { return formats_with_metrics(); }
 
   void run(Session& session) override {
-    const replay::SizingOptions options = sizing_options(session);
+    replay::SizingOptions options = sizing_options(session);
+    if (watch_.begin(session, options.traffic)) return watch(session, options);
     const replay::SizingResult result = size_with_progress(options);
+    describe_run(session.report(), options, result);
+    report_sizing(session.report(), options, result, model_, charted_);
+  }
 
-    Report& report = session.report();
+ private:
+  void watch(Session& session, replay::SizingOptions options) {
+    require_watchable(options);
+    Progress progress("Watching", "lookups");
+    options.reading_progress = [&](uint64_t done, auto /*share*/) { progress.update(done); };
+    const auto report_of = [&](const replay::SizingResult& result) {
+      Report report = session.report();
+      describe_run(report, options, result);
+      report_watched_sizes(report, options, result, model_, charted_);
+      return report;
+    };
+    session.report() = report_of(replay::watch_sizes(
+        options, [&](const auto& so_far) { watch_.publish(session, report_of(so_far)); }));
+  }
+
+  void describe_run(Report& report, const replay::SizingOptions& options,
+                    const replay::SizingResult& result) const {
     Json& settings = report["settings"];
     settings["capacities"] = capacities_;
     settings["memory_limits"] = memories_;
@@ -111,10 +137,8 @@ class SizeCommand final : public Command {
     settings["sweep"] = options.sweeps_front ? "front" : "back";
     report_input(result.traffic, report);
     report.warn_all(result.warnings);
-    report_sizing(report, options, result, model_, charted_);
   }
 
- private:
   replay::SizingOptions sizing_options(Session& session) const {
     if (sample_ == 0) throw UsageError("--sample: a share of 0 holds nothing");
     replay::SizingOptions options;
@@ -176,6 +200,7 @@ class SizeCommand final : public Command {
   }
 
   InputFlags input_;
+  Watch watch_;
   ModelFlags model_;
   std::vector<uint64_t> capacities_;
   std::vector<uint64_t> memories_;

@@ -141,13 +141,28 @@ class VariantData {
 
 }  // namespace
 
-void put_sizing_data(Report& report, const replay::SizingOptions& options,
+void put_curves_data(Report& report, const replay::SizingOptions& options,
                      const replay::SizingResult& result, const ModelFlags& flags) {
   report["curves"] = Json::array();
   for (size_t i = 0; i < result.variants.size(); ++i) {
     const replay::VariantResult& variant = result.variants[i];
     const VariantData data(options, variant, options.variants[i].model, flags);
     for (const replay::Curve& curve : variant.curves) report["curves"].push_back(data.curve(curve));
+  }
+  const auto slowest =
+      std::ranges::max_element(options.variants, {}, [](const replay::Variant& variant) {
+        return std::pair(variant.model.fetch_time.is_learned, variant.model.fetch_time.fixed);
+      });
+  report["fetch_time"] = fetch_time_data(slowest->model.fetch_time, result.traffic.timing);
+  report["lifetimes"] = lifetimes_data(result.lifetimes);
+}
+
+void put_sizing_data(Report& report, const replay::SizingOptions& options,
+                     const replay::SizingResult& result, const ModelFlags& flags) {
+  put_curves_data(report, options, result, flags);
+  for (size_t i = 0; i < result.variants.size(); ++i) {
+    const replay::VariantResult& variant = result.variants[i];
+    const VariantData data(options, variant, options.variants[i].model, flags);
     if (i == 0) {
       report["ceiling"] = data.ceiling();
       report["recommendation"] = data.recommendation();
@@ -160,12 +175,6 @@ void put_sizing_data(Report& report, const replay::SizingOptions& options,
     }
     if (!variant.label.empty()) report["variants"].push_back(data.ceiling());
   }
-  const auto slowest =
-      std::ranges::max_element(options.variants, {}, [](const replay::Variant& variant) {
-        return std::pair(variant.model.fetch_time.is_learned, variant.model.fetch_time.fixed);
-      });
-  report["fetch_time"] = fetch_time_data(slowest->model.fetch_time, result.traffic.timing);
-  report["lifetimes"] = lifetimes_data(result.lifetimes);
 }
 
 }  // namespace dnscachesim::cli

@@ -124,57 +124,10 @@ LineChart chart_against(const Field& memory, Charted charted, const Json& data) 
   for (const Json& curve : value_at(data, "curves"))
     chart.add_series(name_of(curve), value_at(curve, "points"));
   chart.set_mark("recommended", value_at(data, "recommendation"));
-  if (value_at(data, "variants").is_null())
+  if (data.contains("ceiling") && value_at(data, "variants").is_null())
     chart.level = {is_latency ? "unlimited" : "ceiling",
                    number_at(value_at(data, "ceiling"), chart.y.key)};
   return chart;
-}
-
-void add_curves(Report& report, const Json& points, Charted first) {
-  const Json& data = report.data();
-  const Json& curves = value_at(data, "curves");
-  const bool is_modelled = !value_at(data, "ceiling.modelled_cache_bytes").is_null();
-  const bool has_nodes = !value_at(data, "ceiling.duplicated_entries").is_null();
-  const Field memory = is_modelled
-                           ? Field("modelled_cache_bytes", has_nodes ? "Each node (modelled)" : "")
-                           : Field("allocated_bytes", has_nodes ? "Memory of all nodes" : "Memory");
-  report.add(chart_against(memory, first, data));
-  const Charted second = first == Charted::kLatency ? Charted::kHitRate : Charted::kLatency;
-  if (second == Charted::kHitRate || takes_time(data))
-    report.add(chart_against(memory, second, data), Shown::kInDetail);
-
-  const bool has_one_curve = curves.size() == 1;
-  std::vector<Field> fields{
-      "memory_limit",
-      "capacity",
-      "hit_rate",
-      "front_hit_rate",
-      "hit_rate_error",
-      "latency.mean",
-      {"latency.p90", "p90"},
-      recurses(data) ? "upstream_queries_per_second" : "upstream_fetches_per_second",
-      memory,
-      "duplicated_entries",
-      "load_skew"};
-  if (has_outage(data)) fields.emplace_back("failed");
-  if (!has_one_curve) fields.insert(fields.begin(), {"policy", "variant"});
-  Table table("", points, shown(data, points, fields));
-  auto row = table.rows.begin();
-  for (const Json& curve : curves) {
-    for (const Json& point : value_at(curve, "points"))
-      (row++)->emphasized =
-          value_at(point, "capacity") == value_at(curve, "smallest.capacity") &&
-          value_at(point, "memory_limit") == value_at(curve, "smallest.memory_limit");
-  }
-  // Capacities that the user named are always shown.
-  const bool is_chosen = !value_at(data, "settings.capacities").empty() ||
-                         !value_at(data, "settings.memory_limits").empty() || sweeps_front(data);
-  report.add(table, has_one_curve || is_chosen ? Shown::kAlways : Shown::kInDetail);
-  if (has_one_curve) return;
-  const Json smallest = gathered(curves, "smallest");
-  fields.emplace_back("goal");
-  report.add(
-      Table("The smallest cache that reaches the goal", smallest, shown(data, smallest, fields)));
 }
 
 void add_variants(Report& report) {
@@ -247,16 +200,63 @@ void add_tier_advice(Report& report) {
 
 }  // namespace
 
+void add_curves(Report& report, Charted first) {
+  const Json& data = report.data();
+  const Json& curves = value_at(data, "curves");
+  const Json points = gathered(curves, "points");
+  const bool is_modelled = !fields_in(points, {"modelled_cache_bytes"}).empty();
+  const bool has_nodes = !fields_in(points, {"duplicated_entries"}).empty();
+  const Field memory = is_modelled
+                           ? Field("modelled_cache_bytes", has_nodes ? "Each node (modelled)" : "")
+                           : Field("allocated_bytes", has_nodes ? "Memory of all nodes" : "Memory");
+  report.add(chart_against(memory, first, data));
+  const Charted second = first == Charted::kLatency ? Charted::kHitRate : Charted::kLatency;
+  if (second == Charted::kHitRate || takes_time(data))
+    report.add(chart_against(memory, second, data), Shown::kInDetail);
+
+  const bool has_one_curve = curves.size() == 1;
+  std::vector<Field> fields{
+      "memory_limit",
+      "capacity",
+      "hit_rate",
+      "front_hit_rate",
+      "hit_rate_error",
+      "latency.mean",
+      {"latency.p90", "p90"},
+      recurses(data) ? "upstream_queries_per_second" : "upstream_fetches_per_second",
+      memory,
+      "duplicated_entries",
+      "load_skew"};
+  if (has_outage(data)) fields.emplace_back("failed");
+  if (!has_one_curve) fields.insert(fields.begin(), {"policy", "variant"});
+  Table table("", points, shown(data, points, fields));
+  auto row = table.rows.begin();
+  for (const Json& curve : curves) {
+    for (const Json& point : value_at(curve, "points"))
+      (row++)->emphasized =
+          value_at(point, "capacity") == value_at(curve, "smallest.capacity") &&
+          value_at(point, "memory_limit") == value_at(curve, "smallest.memory_limit");
+  }
+  // Capacities that the user named are always shown.
+  const bool is_chosen = !value_at(data, "settings.capacities").empty() ||
+                         !value_at(data, "settings.memory_limits").empty() || sweeps_front(data);
+  report.add(table, has_one_curve || is_chosen ? Shown::kAlways : Shown::kInDetail);
+  if (has_one_curve) return;
+  const Json smallest = gathered(curves, "smallest");
+  fields.emplace_back("goal");
+  report.add(
+      Table("The smallest cache that reaches the goal", smallest, shown(data, smallest, fields)));
+}
+
 void report_sizing(Report& report, const replay::SizingOptions& options,
                    const replay::SizingResult& result, const ModelFlags& flags, Charted charted) {
   put_sizing_data(report, options, result, flags);
   flags.put_settings(report);
   const Json& data = report.data();
   const Json& ceiling = value_at(data, "ceiling");
-  const Json points = gathered(value_at(data, "curves"), "points");
 
   report.add(Headline{ceiling_text(data)});
-  add_curves(report, points, charted);
+  add_curves(report, charted);
   add_variants(report);
   flags.add_notes(report);
   report.add(fetch_time_note(data));
@@ -273,6 +273,11 @@ void report_sizing(Report& report, const replay::SizingOptions& options,
                       value_at(ceiling, "miss_causes")),
              Shown::kInHtml);
   report.add(lifetimes_chart(value_at(data, "lifetimes")), Shown::kInHtml);
+  set_points_csv(report);
+}
+
+void set_points_csv(Report& report) {
+  const Json points = gathered(value_at(report.data(), "curves"), "points");
   report.set_csv(Table("", points,
                        fields_in(points, {"policy",
                                           "variant",

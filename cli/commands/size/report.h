@@ -16,4 +16,10 @@ void report_sizing(Report& report, const replay::SizingOptions& options,
 void put_sizing_data(Report& report, const replay::SizingOptions& options,
                      const replay::SizingResult& result, const ModelFlags& flags);
 
+/// These three need no ceiling, and so serve a watch too.
+void put_curves_data(Report& report, const replay::SizingOptions& options,
+                     const replay::SizingResult& result, const ModelFlags& flags);
+void add_curves(Report& report, Charted first);
+void set_points_csv(Report& report);
+
 }  // namespace dnscachesim::cli

@@ -17,7 +17,14 @@ void Run::feed(LookupBatch lookups) {
 }
 
 Outcome Run::finish() {
-  Outcome outcome = simulation_.finish();
+  return with_causes(simulation_.finish());
+}
+
+Outcome Run::so_far() {
+  return with_causes(simulation_.so_far());
+}
+
+Outcome Run::with_causes(Outcome outcome) {
   if (misses_) outcome.stats.miss_causes = misses_->counts();
   return outcome;
 }
@@ -52,7 +59,7 @@ TrafficSummary Driver::read(TrafficOptions options, const ProgressListener& prog
   TrafficSummary traffic = read_lookups(
       options, progress, [this](LookupBatch lookups) { pass_on(lookups); },
       recovers_ttls_ ? &ttls_ : nullptr);
-  traffic.require_lookups();
+  if (!options.interim.report) traffic.require_lookups();
   return traffic;
 }
 

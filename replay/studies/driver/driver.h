@@ -21,6 +21,8 @@ class Run {
   void hear(std::span<const Sighting> sightings) { feed_.hear(sightings); }
   /// Call it once, after the last lookup.
   Outcome finish();
+  /// Only from the `Interim` of a live input.
+  Outcome so_far();
 
   const LifetimeHistogram& lifetimes() const { return feed_.lifetimes(); }
   const std::vector<const CacheStore*>& stores() const { return simulation_.stores(); }
@@ -29,11 +31,16 @@ class Run {
   cache::MemoryUsage memory() const;
 
  private:
+  Outcome with_causes(Outcome outcome);
+
   Verifier* verifier_;
   std::optional<MissLog> misses_;
   QueryFeed feed_;
   Simulation<CacheStore> simulation_;
 };
+
+/// `Run::finish` or `Run::so_far`.
+using SumUp = Outcome (Run::*)();
 
 class Driver {
  public:
@@ -54,7 +61,7 @@ class Driver {
   /// For consumers that recover the TTLs of a few lookups themselves.
   void leave_ttls_as_seen() { recovers_ttls_ = false; }
 
-  /// Throws if there are no lookups.
+  /// Throws if there are no lookups, unless there is an `Interim` to report that.
   TrafficSummary read(TrafficOptions options, const ProgressListener& progress);
   /// In place of `read`, for lookups that come from no input.
   void feed(std::span<Lookup> lookups);

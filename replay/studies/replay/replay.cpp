@@ -5,6 +5,7 @@
 #include <future>
 
 #include "replay/studies/driver/cautions.h"
+#include "replay/studies/driver/watch_cautions.h"
 
 namespace dnscachesim::replay {
 namespace {
@@ -45,35 +46,58 @@ class Replay {
   }
 
   ReplayResult run() {
-    ReplayResult result{.traffic = driver_.read(options_.traffic, options_.progress),
+    const TrafficSummary traffic = driver_.read(options_.traffic, options_.progress);
+    ReplayResult result = result_of(traffic, &Run::finish);
+    require_counted_lookups(result.outcome.stats.all.lookups, options_.model, traffic);
+    return result;
+  }
+
+  ReplayResult watch(const std::function<void(const ReplayResult&)>& report) {
+    const auto watched = [this](const TrafficSummary& traffic, SumUp sum_up) {
+      ReplayResult result = result_of(traffic, sum_up);
+      for (Warning& warning : watch_warnings(traffic, result.outcome))
+        result.warnings.push_back(std::move(warning));
+      return result;
+    };
+    TrafficOptions traffic = options_.traffic;
+    traffic.interim.report = [&](const TrafficSummary& so_far) {
+      report(watched(so_far, &Run::so_far));
+    };
+    return watched(driver_.read(traffic, options_.progress), &Run::finish);
+  }
+
+ private:
+  // If no lookup was counted, it ends with the outcome.
+  ReplayResult result_of(const TrafficSummary& traffic, SumUp sum_up) {
+    const auto outcome_of = std::mem_fn(sum_up);
+    ReplayResult result{.traffic = traffic,
                         .lifetimes = main_->lifetimes().bands(),
-                        .outcome = main_->finish(),
+                        .outcome = outcome_of(main_),
                         .history_bytes = driver_.history().bytes()};
-    require_counted_lookups(result.outcome.stats.all.lookups, options_.model, result.traffic);
+    if (result.outcome.stats.all.lookups == 0) return result;
     // Both of these walk every entry, and change nothing.
     auto unused = std::async([this] { return unused_entries(main_->stores(), kDomainsToName); });
     result.memory = main_->memory();
     result.unused = unused.get();
     if (against_ != nullptr) {
-      against_->finish();
+      outcome_of(against_);
       result.against = against_->memory();
     }
-    if (reference_ != nullptr) result.reference = reference_->finish();
+    if (reference_ != nullptr) result.reference = outcome_of(reference_);
     if (calm_ != nullptr)
-      result.disruption = effect_of(options_.model.disruptions, result.outcome, calm_->finish());
+      result.disruption = effect_of(options_.model.disruptions, result.outcome, outcome_of(calm_));
     if (other_stale_ != nullptr)
-      result.failed_with_other_stale = sum_of(other_stale_->finish().seconds).failed;
+      result.failed_with_other_stale = sum_of(outcome_of(other_stale_).seconds).failed;
     if (options_.verify) result.verified_responses = verifier_.responses();
     if (!other_ttls_.empty() && result.traffic.assumed.ttls > 0) {
-      result.by_assumed_ttl = {{shorter_ttl(), other_ttls_.front()->finish().stats.all.rate()},
+      result.by_assumed_ttl = {{shorter_ttl(), outcome_of(other_ttls_.front()).stats.all.rate()},
                                {assumed_ttl_, result.outcome.stats.all.rate()},
-                               {longer_ttl(), other_ttls_.back()->finish().stats.all.rate()}};
+                               {longer_ttl(), outcome_of(other_ttls_.back()).stats.all.rate()}};
     }
     add_warnings(result);
     return result;
   }
 
- private:
   uint32_t shorter_ttl() const { return assumed_ttl_ / kAssumedTtlFactor; }
   uint32_t longer_ttl() const {
     return std::clamp(assumed_ttl_, 1U, kLongestTtl) * kAssumedTtlFactor;
@@ -138,6 +162,11 @@ class Replay {
 
 ReplayResult replay(const ReplayOptions& options) {
   return Replay(options).run();
+}
+
+ReplayResult watch_replay(const ReplayOptions& options,
+                          const std::function<void(const ReplayResult&)>& report) {
+  return Replay(options).watch(report);
 }
 
 }  // namespace dnscachesim::replay

@@ -44,4 +44,9 @@ struct ReplayResult {
 
 ReplayResult replay(const ReplayOptions& options);
 
+/// The same for a live input, with a result at each `Interim` too. Any of them may have counted no
+/// lookups. The model has no disruptions, since their counts for each second would grow.
+ReplayResult watch_replay(const ReplayOptions& options,
+                          const std::function<void(const ReplayResult&)>& report);
+
 }  // namespace dnscachesim::replay
