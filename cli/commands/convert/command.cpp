@@ -61,7 +61,7 @@ class ConvertCommand final : public Command {
     report["settings"]["anonymize"] = settings_.key_file.has_value();
     report_input(summary, report);
     // Ctrl-C is the ordinary end of a live capture.
-    if (summary.partial && traffic.interface.empty()) {
+    if (summary.partial && !traffic.is_live()) {
       file.abandon();
       return;
     }

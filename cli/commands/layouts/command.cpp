@@ -119,8 +119,9 @@ class LayoutsCommand final : public Command {
         read_traffic(traffic, "Reading", [&](replay::LookupBatch batch) { answers->add(batch); });
     summary.require_lookups();
     if (answers->size() == 0) {
-      throw std::runtime_error((traffic.inputs.empty() ? traffic.interface : traffic.inputs[0]) +
-                               ": no response may be cached, so there is nothing to store");
+      throw std::runtime_error(
+          (traffic.is_live() ? traffic.interface + traffic.socket.path : traffic.inputs[0]) +
+          ": no response may be cached, so there is nothing to store");
     }
     report_input(summary, session.report());
     return answers;
