@@ -27,13 +27,12 @@ constexpr uint64_t kTera = kKilo * kGiga;
 
 constexpr Suffix kCountSuffixes[] = {
     {"", 1}, {"k", kKilo}, {"m", kMega}, {"g", kGiga}, {"t", kTera}};
-constexpr Suffix kByteSuffixes[] = {{"", 1},           {"b", 1},
-                                    {"kb", kKilo},     {"mb", kMega},
-                                    {"gb", kGiga},     {"tb", kTera},
-                                    {"k", 1ULL << 10}, {"kib", 1ULL << 10},
-                                    {"m", 1ULL << 20}, {"mib", 1ULL << 20},
-                                    {"g", 1ULL << 30}, {"gib", 1ULL << 30},
-                                    {"t", 1ULL << 40}, {"tib", 1ULL << 40}};
+constexpr Suffix kByteSuffixes[] = {{"", 1},           {"b", 1},           {"kb", kKilo},
+                                    {"mb", kMega},     {"gb", kGiga},      {"tb", kTera},
+                                    {"k", 1ULL << 10}, {"ki", 1ULL << 10}, {"kib", 1ULL << 10},
+                                    {"m", 1ULL << 20}, {"mi", 1ULL << 20}, {"mib", 1ULL << 20},
+                                    {"g", 1ULL << 30}, {"gi", 1ULL << 30}, {"gib", 1ULL << 30},
+                                    {"t", 1ULL << 40}, {"ti", 1ULL << 40}, {"tib", 1ULL << 40}};
 constexpr Suffix kMillisecondsIn[] = {
     {"ms", 1},           {"", kKilo},         {"s", kKilo},         {"m", 60 * kKilo},
     {"min", 60 * kKilo}, {"h", 3600 * kKilo}, {"d", 86400 * kKilo}, {"w", 604800 * kKilo}};

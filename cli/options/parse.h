@@ -12,7 +12,8 @@ namespace dnscachesim::cli {
 
 /// `1000`, `1,000`, `1e6`, `500k`, `1.5M`, `250G`: suffixes are decimal.
 uint64_t parse_count(std::string_view text);
-/// `512`, `64KiB`, `2GB`, `4m`: bare `k`, `m`, `g` and `t` are binary, as resolvers have them.
+/// `512`, `64KiB`, `512Mi`, `2GB`, `4m`: bare `k`, `m`, `g` and `t` are binary, as resolvers have
+/// them.
 uint64_t parse_bytes(std::string_view text);
 /// `90`, `90s`, `5m`, `1.5h`, `1d`, `1h30m`, `2000ms`, as whole seconds.
 uint32_t parse_duration(std::string_view text);

@@ -32,6 +32,8 @@ TEST_CASE("bare byte suffixes are binary, and KB, MB and GB are decimal") {
   CHECK(parse_bytes("256KiB") == 256 << 10);
   CHECK(parse_bytes("4m") == 4 << 20);
   CHECK(parse_bytes("4M") == 4 << 20);
+  CHECK(parse_bytes("512Mi") == 512 << 20);
+  CHECK(parse_bytes("1Ti") == parse_bytes("1024Gi"));
   CHECK(parse_bytes("1.5GiB") == 3U << 29);
   CHECK(parse_bytes("1.5GB") == 1'500'000'000);
   CHECK(parse_bytes("768 gb") == 768'000'000'000);
