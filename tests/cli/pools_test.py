@@ -105,7 +105,7 @@ class PoolsTest(ProgramTest):
                          [0, 2000, 2000])
         advice = self.report("size", self.denials(), "--resolver", "pdns@4.9", "--recursion", "off")
         lines = advice["recommendation"]["configuration"]
-        self.assertEqual(lines[0], "max-cache-entries=8192")
+        self.assertEqual(lines[0], "max-cache-entries=8200")
 
     def test_unbounds_rrsets_get_the_room_that_loses_no_message(self):
         def replay(*flags):

@@ -78,9 +78,8 @@ std::string FrontFlags::policy() const {
 }
 
 replay::Model FrontFlags::model_by_settings() const {
-  replay::Model model = resolver_ ? resolver_->profile->model : replay::Model{};
-  apply_settings("--front-set", settings_, profile(), model);
-  return model;
+  return replay::with_settings(resolver_ ? resolver_->profile->model : replay::Model{},
+                               parse_settings("--front-set", settings_, profile()));
 }
 
 std::vector<Capacity> FrontFlags::sizes() const {

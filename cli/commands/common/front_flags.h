@@ -16,7 +16,8 @@ class FrontFlags {
   void declare(Options& options, bool takes_lists);
 
   bool is_given() const { return is_given_; }
-  bool is_checked() const { return !resolver_ || resolver_->is_checked; }
+  bool is_checked() const { return !resolver_ || resolver_->is_checked_version(); }
+  const std::optional<replay::ChosenProfile>& resolver() const { return resolver_; }
   /// Null for the generic model.
   const replay::Profile* profile() const { return resolver_ ? resolver_->profile : nullptr; }
   std::string name() const;

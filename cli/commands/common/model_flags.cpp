@@ -168,7 +168,7 @@ void ModelFlags::set_recursion(replay::Model& model) const {
 
 replay::Model ModelFlags::model_without_what_ifs() const {
   replay::Model model = resolver_ ? resolver_->profile->model : replay::Model{};
-  apply_settings("--set", settings_, profile(), model);
+  model = replay::with_settings(model, parse_settings("--set", settings_, profile()));
   set_recursion(model);
   model.disruptions = disruptions_;
   model.restarts = restarted_ != Restarted::kFront;
@@ -268,7 +268,7 @@ void ModelFlags::put_settings(Report& report) const {
   Json& resolver = report["resolver"];
   resolver["name"] = profile.name;
   resolver["version"] = resolver_->version;
-  resolver["checked"] = resolver_->is_checked;
+  resolver["checked"] = resolver_->is_checked_version();
   resolver["counter"] = profile.counter;
   resolver["memory_setting"] =
       profile.memory_setting.empty() ? Json() : Json(profile.memory_setting);
@@ -283,7 +283,7 @@ void ModelFlags::add_notes(Report& report) const {
   const replay::Profile& profile = *resolver_->profile;
   report.add(Note{fmt::format("Rules of {} {}, {} against the real program. Its own counter: {}.",
                               profile.name, resolver_->version,
-                              resolver_->is_checked ? "checked" : "not checked", profile.counter)});
+                              resolver_->is_checked_version() ? "checked" : "not checked", profile.counter)});
 }
 
 }  // namespace dnscachesim::cli

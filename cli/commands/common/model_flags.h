@@ -4,7 +4,7 @@
 #include "cli/commands/common/front_flags.h"
 #include "cli/options/options.h"
 #include "cli/report/report.h"
-#include "replay/resolver/profiles/profile.h"
+#include "replay/resolver/profiles/configuration.h"
 #include "replay/trace/history/history.h"
 
 namespace dnscachesim::cli {

@@ -1,6 +1,4 @@
 // BIND 9.
-#include <fmt/format.h>
-
 #include "replay/resolver/profiles/parts.h"
 
 namespace dnscachesim::replay::profile {
@@ -24,8 +22,8 @@ constexpr SizeModels kSizes{
 // BIND raises a smaller size to this.
 constexpr uint64_t kLeastBytes = 2 * kMib;
 
-Lines lines(const CacheSize& size) {
-  return {fmt::format("max-cache-size {};", with_suffix(std::max(size.whole.bytes, kLeastBytes)))};
+Lines write(const Phrases& phrases) {
+  return each_as("{} {};", phrases);
 }
 
 // An eighth is for delegations, and one for servers' addresses (bin/named/server.c).
@@ -34,41 +32,61 @@ uint64_t eighths(cache::Capacity size) {
   return size.unit == Unit::kWeight ? fraction<kEighths, 8>(size) : fraction<kEighths, 6>(size);
 }
 
+constexpr Size kSize{
+    .advised =
+        [](const CacheSize& size) { return round_bytes(std::max(size.whole.bytes, kLeastBytes)); },
+    .by_machine = "90% of the server's memory"};
+
+constexpr Effect kBytes{[](Model& model, const Values& to) {
+                          model.size =
+                              in_bytes(to[0] == 0 ? UINT64_MAX : std::max(to[0], kLeastBytes));
+                        },
+                        [](const Model& model) {
+                          if (!model.size || model.size->unit != Unit::kWeight) return Values();
+                          return Values{model.size->is_unlimited() ? 0 : model.size->limit};
+                        }};
+
+// From `TRIGGER [ELIGIBLE]`. It has no way to prefetch in a share of the TTL.
+constexpr Effect kPrefetch{
+    [](Model& model, const Values& to) {
+      const uint32_t trigger = std::min<uint32_t>(to[0], 10);
+      const uint32_t eligible = to.size() > 1 ? to[1] : model.prefetch.min_lifetime;
+      model.prefetch = {.seconds = trigger, .min_lifetime = std::max(eligible, trigger + 6)};
+    },
+    [](const Model& model) {
+      if (!model.prefetch.is_on()) return Values{0};
+      if (model.prefetch.share > 0) return Values();
+      return Values{model.prefetch.seconds, model.prefetch.min_lifetime};
+    }};
+
+constexpr Effect kStaleWindow{[](Model& model, const Values& to) {
+                                if (model.stale_window != 0) model.stale_window = to[0];
+                              },
+                              [](const Model& model) {
+                                return model.stale_window != 0 ? Values{model.stale_window}
+                                                               : Values();
+                              }};
+
 std::vector<Setting> settings() {
   return {
-      {"max-cache-size",
-       {},
-       Form::kBytes,
-       [](Model& model, Values to) {
-         model.size = in_bytes(to[0] == 0 ? UINT64_MAX : std::max(to[0], kLeastBytes));
-       }},
-      {"min-cache-ttl", {}, Form::kSeconds, set_ttl<&TtlLimits::min>},
-      {"max-cache-ttl", {}, Form::kSeconds, set_ttl<&TtlLimits::max>},
-      {"min-ncache-ttl", {}, Form::kSeconds, set_ttl<&TtlLimits::min_negative>},
-      {"max-ncache-ttl", {}, Form::kSeconds, set_ttl<&TtlLimits::max_negative>},
-      {"servfail-ttl",
-       {},
-       Form::kSeconds,
-       [](Model& model, Values to) { model.ttl.servfail = std::min<uint32_t>(to[0], 30); }},
-      {"prefetch",
-       {},
-       Form::kSeconds,
-       [](Model& model, Values to) {
-         const uint32_t trigger = std::min<uint32_t>(to[0], 10);
-         const uint32_t eligible = to.size() > 1 ? to[1] : model.prefetch.min_lifetime;
-         model.prefetch = {.seconds = trigger, .min_lifetime = std::max(eligible, trigger + 6)};
-       },
-       2},
-      {"stale-answer-enable", {}, Form::kSwitch, serve_stale_for<86400>},
-      {"max-stale-ttl",
-       {},
-       Form::kSeconds,
-       [](Model& model, Values to) {
-         if (model.stale_window != 0) model.stale_window = to[0];
-       }},
-      {"stale-answer-ttl", {}, Form::kSeconds, set_stale_ttl},
-      {"qname-minimization", {}, Form::kSwitch, set_minimisation},
-      {"recursive-clients", {}, Form::kCount, set_most_waiting},
+      {"max-cache-size", {}, {Form::kBytes}, kBytes, kSize},
+      {"min-cache-ttl", {}, {Form::kSeconds}, kTtl<&TtlLimits::min, 90>},
+      {"max-cache-ttl", {}, {Form::kSeconds}, kTtl<&TtlLimits::max>},
+      {"min-ncache-ttl", {}, {Form::kSeconds}, kTtl<&TtlLimits::min_negative, 90>},
+      {"max-ncache-ttl", {}, {Form::kSeconds}, kTtl<&TtlLimits::max_negative, 604800>},
+      {"servfail-ttl", {}, {Form::kSeconds}, kTtl<&TtlLimits::servfail, 30>},
+      {"prefetch", {}, {Form::kSeconds, Form::kSeconds}, kPrefetch},
+      {.name = "stale-answer-enable",
+       .forms = {Form::kSwitch},
+       .effect = kServeStaleFor<86400>,
+       .companions = {{"stale-cache-enable", "yes"}, {"stale-answer-client-timeout", "0"}}},
+      {"max-stale-ttl", {}, {Form::kSeconds}, kStaleWindow},
+      {"stale-answer-ttl", {}, {Form::kSeconds}, kStaleTtl},
+      {.name = "qname-minimization",
+       .forms = {Form::kSwitch},
+       .effect = kMinimisation,
+       .switch_words = {"off", "relaxed"}},
+      {"recursive-clients", {}, {Form::kCount}, kMostWaiting},
   };
 }
 
@@ -77,8 +95,10 @@ std::vector<Setting> settings() {
 std::vector<Profile> bind() {
   std::vector<Profile> rows{
       {.name = "bind",
+       .other_names = {"named", "bind9"},
        .since = "9.0",
        .checked_version = "9.18.49",
+       .checked = {{Rule::kMaxTtl, Rule::kMaxNegativeTtl, Rule::kPrefetch, Rule::kServeStale}},
        .counter = "1 - QryRecursion / (Requestv4 + Requestv6)",
        .memory_setting = "max-cache-size",
        .model = {.storage = Storage::kRrsets,
@@ -98,7 +118,7 @@ std::vector<Profile> bind() {
                              .caches_failure = true,
                              .most_waiting = 1000}},
        .idle_bytes = 37 * kMib,
-       .configuration = lines,
+       .dialect = {write},
        .settings = settings()}};
   Profile& sieve = add_later(rows, "9.21.21");
   sieve.is_development = true;

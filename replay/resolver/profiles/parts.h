@@ -5,6 +5,7 @@
 #pragma once
 
 #include <algorithm>
+#include <cmath>
 
 #include "replay/resolver/profiles/profile.h"
 
@@ -13,12 +14,13 @@ namespace dnscachesim::replay::profile {
 using Cd = cache::KeyRule::Cd;
 using Ecs = cache::EcsRule::Mode;
 using Form = Setting::Form;
+using Effect = Setting::Effect;
+using Size = Setting::Size;
 using Values = Setting::Values;
 using Unit = cache::Capacity::Unit;
 using cache::TtlLimits;
 using std::chrono_literals::operator""ms;
 using std::chrono_literals::operator""s;
-using Lines = std::vector<std::string>;
 
 constexpr uint64_t kKib = 1024;
 constexpr uint64_t kMib = 1024 * kKib;
@@ -28,6 +30,7 @@ inline Profile& add_later(std::vector<Profile>& rows, std::string_view since) {
   Profile& row = rows.emplace_back(Profile(rows.back()));
   row.since = since;
   row.checked_version = {};
+  row.checked = {};
   return row;
 }
 
@@ -46,19 +49,9 @@ constexpr SizeModel filling_only(double share, const SizeModel& model) {
           scaled(model.own),       model.negative / share};
 }
 
-/// At least one.
-constexpr uint64_t units_for(uint64_t amount, uint64_t unit) {
-  return std::max<uint64_t>(1, (amount + unit - 1) / unit);
-}
-
-/// Shards split the capacity equally, and the remainder is lost.
-constexpr uint64_t whole_shards(uint64_t entries, uint64_t shards) {
-  return units_for(entries, shards) * shards;
-}
-
-inline std::string with_suffix(uint64_t bytes) {
-  return bytes < 32 * kMib ? std::to_string(units_for(bytes, kKib)) + 'k'
-                           : std::to_string(units_for(bytes, kMib)) + 'm';
+/// Shards split a capacity equally, and the remainder is lost. This figure leaves enough.
+inline uint64_t round_for_shards(uint64_t entries, uint64_t shards) {
+  return round_count((entries + shards - 1) / shards * shards);
 }
 
 inline cache::Capacity in_bytes(uint64_t bytes) {
@@ -74,41 +67,76 @@ uint64_t fraction(cache::Capacity size) {
   return size.limit / kOf * kParts + size.limit % kOf * kParts / kOf;
 }
 
+/// The value of a size setting, if there is a size in that setting's unit.
+inline Values limit_in(Unit unit, const std::optional<cache::Capacity>& size) {
+  if (!size || size->unit != unit || size->is_unlimited()) return {};
+  return {size->limit};
+}
+
+inline uint64_t prefetch_percent(const Model& model) {
+  return model.prefetch.is_on() ? std::max(1L, std::lround(100 * model.prefetch.share)) : 0;
+}
+
 // What settings of several resolvers do. Seconds are at most `kLongestTtl`.
 
-template <uint32_t TtlLimits::*kLimit>
-void set_ttl(Model& model, Values to) {
-  model.ttl.*kLimit = to[0];
-}
+constexpr Effect kBytesOfCache{
+    [](Model& model, const Values& to) { model.size = in_bytes(std::max<uint64_t>(1, to[0])); },
+    [](const Model& model) { return limit_in(Unit::kWeight, model.size); }};
 
-inline void set_both_min_ttls(Model& model, Values to) {
-  model.ttl.min = model.ttl.min_negative = to[0];
-}
+/// The resolver refuses a value above `kMost`, or lowers it.
+template <uint32_t TtlLimits::*kLimit, uint32_t kMost = kLongestTtl>
+constexpr Effect kTtl{
+    [](Model& model, const Values& to) { model.ttl.*kLimit = std::min<uint64_t>(to[0], kMost); },
+    [](const Model& model) { return Values{std::min(model.ttl.*kLimit, kMost)}; }};
 
-inline void set_both_max_ttls(Model& model, Values to) {
-  model.ttl.max = to[0];
-  model.ttl.max_negative = std::min(model.ttl.max_negative, model.ttl.max);
-}
+constexpr Effect kBothMinTtls{
+    [](Model& model, const Values& to) { model.ttl.min = model.ttl.min_negative = to[0]; },
+    [](const Model& model) { return Values{std::min(model.ttl.min, model.ttl.max)}; }};
+
+/// These two are for a resolver whose maximum holds for denials too, and are listed in this order.
+constexpr Effect kBothMaxTtls{[](Model& model, const Values& to) {
+                                model.ttl.max = to[0];
+                                model.ttl.max_negative =
+                                    std::min(model.ttl.max_negative, model.ttl.max);
+                              },
+                              kTtl<&TtlLimits::max>.read};
+constexpr Effect kMaxNegativeTtl{[](Model& model, const Values& to) {
+                                   model.ttl.max_negative =
+                                       std::min<uint64_t>(to[0], model.ttl.max);
+                                 },
+                                 kTtl<&TtlLimits::max_negative>.read};
 
 template <uint32_t kSeconds>
-void serve_stale_for(Model& model, Values to) {
-  model.stale_window = to[0] != 0 ? kSeconds : 0;
-}
+constexpr Effect kServeStaleFor{
+    [](Model& model, const Values& to) { model.stale_window = to[0] != 0 ? kSeconds : 0; },
+    [](const Model& model) { return Values{model.stale_window != 0}; }};
 
-inline void set_stale_ttl(Model& model, Values to) {
-  model.stale_ttl = to[0];
-}
+constexpr std::string_view kStaleOnlyOnFailure =
+    "it serves stale only when a fetch fails or is slow, and so has fewer hits than the model, "
+    "which does so at once";
 
-inline void set_minimisation(Model& model, Values to) {
-  if (model.recursion) model.recursion->minimises = to[0] != 0;
-}
+constexpr Effect kStaleTtl{[](Model& model, const Values& to) { model.stale_ttl = to[0]; },
+                           [](const Model& model) { return Values{model.stale_ttl}; }};
 
-inline void set_most_waiting(Model& model, Values to) {
-  model.retries.most_waiting = std::min<uint64_t>(to[0], UINT32_MAX);
-}
+template <bool RecursionRules::*kRule>
+constexpr Effect kInRecursion{[](Model& model, const Values& to) {
+                                if (model.recursion) (*model.recursion).*kRule = to[0] != 0;
+                              },
+                              [](const Model& model) {
+                                return model.recursion ? Values{(*model.recursion).*kRule}
+                                                       : Values();
+                              }};
+constexpr Effect kMinimisation = kInRecursion<&RecursionRules::minimises>;
 
-inline void set_threads(Model& model, Values to) {
-  model.retries.threads = std::clamp<uint64_t>(to[0], 1, UINT32_MAX);
-}
+constexpr Effect kMostWaiting{
+    [](Model& model, const Values& to) {
+      model.retries.most_waiting = std::min<uint64_t>(to[0], UINT32_MAX);
+    },
+    [](const Model& model) { return Values{model.retries.most_waiting}; }};
+
+constexpr Effect kThreads{[](Model& model, const Values& to) {
+                            model.retries.threads = std::clamp<uint64_t>(to[0], 1, UINT32_MAX);
+                          },
+                          [](const Model& model) { return Values{model.retries.threads}; }};
 
 }  // namespace dnscachesim::replay::profile

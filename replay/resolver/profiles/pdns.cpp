@@ -1,6 +1,4 @@
 // PowerDNS Recursor.
-#include <fmt/format.h>
-
 #include "replay/resolver/profiles/parts.h"
 
 namespace dnscachesim::replay::profile {
@@ -25,77 +23,116 @@ uint64_t eighths(cache::Capacity size) {
   return size.unit == Unit::kEntries ? fraction<kEighths, 8>(size) : fraction<kEighths, 17>(size);
 }
 
-uint64_t in_shards(uint64_t entries) {
-  return whole_shards(entries, 1024);
-}
+constexpr Dialect kOldStyle{[](const Phrases& phrases) { return each_as("{}={}", phrases); }};
+constexpr Dialect kYaml{.write = [](const Phrases& phrases) { return nested_at('.', phrases); },
+                        .is_yaml = true,
+                        .switch_words = {"false", "true"}};
+
+constexpr uint64_t kShards = 1024;
+constexpr uint64_t kLeastRecords = 1000;
+constexpr uint64_t kLeastPackets = 10'000;  // so that filling up the shards adds little
 
 // The negative cache has no setting of its own.
-uint64_t record_entries(const CacheSize& size) {
-  return in_shards(std::max(size.main.entries, 8 * size.negative.entries));
-}
+constexpr Size kRecordsSize{
+    [](const CacheSize& size) {
+      return round_count(std::max({size.main.entries, 8 * size.negative.entries, kLeastRecords}));
+    },
+    1'000'000};
 
-Lines lines(const CacheSize& size) {
-  return {fmt::format("max-cache-entries={}", record_entries(size)),
-          size.packets ? fmt::format("max-packetcache-entries={}", in_shards(size.packets->entries))
-                       : "disable-packetcache=yes"};
-}
+constexpr Size kPacketsSize{[](const CacheSize& size) -> uint64_t {
+                              if (!size.packets) return 0;
+                              return std::max(round_for_shards(size.packets->entries, kShards),
+                                              kLeastPackets);
+                            },
+                            500'000};
 
-Lines yaml_lines(const CacheSize& size) {
-  return {"recordcache:", fmt::format("  max_entries: {}", record_entries(size)), "packetcache:",
-          size.packets ? fmt::format("  max_entries: {}", in_shards(size.packets->entries))
-                       : "  disable: true"};
-}
+constexpr Effect kRecordEntries{
+    [](Model& model, const Values& to) {
+      model.main_pool.own = in_entries(to[0]);
+      if (model.negative_pool) model.negative_pool->own = in_entries(to[0] / 8);
+    },
+    [](const Model& model) { return limit_in(Unit::kEntries, model.main_pool.own); }};
 
-void set_records(Model& model, Values to) {
-  model.main_pool.own = in_entries(to[0]);
-  if (model.negative_pool) model.negative_pool->own = in_entries(to[0] / 8);
-}
+constexpr Effect kPacketEntries{
+    [](Model& model, const Values& to) {
+      if (model.packet_cache) model.packet_cache->room.own = in_entries(to[0]);
+      if (to[0] == 0) model.packet_cache.reset();
+    },
+    [](const Model& model) {
+      return model.packet_cache ? limit_in(Unit::kEntries, model.packet_cache->room.own) : Values();
+    }};
+
+constexpr Effect kNoPackets{[](Model& model, const Values& to) {
+                              if (to[0] != 0) model.packet_cache.reset();
+                            },
+                            [](const Model& model) { return Values{!model.packet_cache}; }};
 
 template <uint32_t TtlLimits::*kLimit>
-void set_packet_ttl(Model& model, Values to) {
-  if (!model.packet_cache) return;
-  TtlLimits& ttl = model.packet_cache->ttl;
-  ttl.*kLimit = to[0];
-  ttl.max_negative = std::min(ttl.max_negative, ttl.max);
-  ttl.servfail = std::min(ttl.servfail, ttl.max);
-}
+constexpr Effect kPacketTtl{[](Model& model, const Values& to) {
+                              if (!model.packet_cache) return;
+                              TtlLimits& ttl = model.packet_cache->ttl;
+                              ttl.*kLimit = to[0];
+                              ttl.max_negative = std::min(ttl.max_negative, ttl.max);
+                              ttl.servfail = std::min(ttl.servfail, ttl.max);
+                            },
+                            [](const Model& model) {
+                              return model.packet_cache ? Values{model.packet_cache->ttl.*kLimit}
+                                                        : Values();
+                            }};
+
+constexpr Effect kPrefetch{
+    [](Model& model, const Values& to) {
+      model.prefetch = {.share = std::min(1.0, static_cast<double>(to[0]) / 100)};
+    },
+    [](const Model& model) { return Values{prefetch_percent(model)}; }};
+
+// Each extension lasts 30 s, and they are counted in 16 bits.
+constexpr Effect kStaleExtensions{
+    [](Model& model, const Values& to) {
+      model.stale_window = 30 * std::min<uint64_t>(to[0], UINT16_MAX);
+    },
+    [](const Model& model) {
+      return Values{std::min<uint64_t>((uint64_t{model.stale_window} + 29) / 30, UINT16_MAX)};
+    }};
 
 std::vector<Setting> settings() {
   return {
-      {"max-cache-entries", "recordcache.max_entries", Form::kCount, set_records},
-      {"max-packetcache-entries", "packetcache.max_entries", Form::kCount,
-       [](Model& model, Values to) {
-         if (model.packet_cache) model.packet_cache->room.own = in_entries(to[0]);
-         if (to[0] == 0) model.packet_cache.reset();
-       }},
-      {"disable-packetcache", "packetcache.disable", Form::kSwitch,
-       [](Model& model, Values to) {
-         if (to[0] != 0) model.packet_cache.reset();
-       }},
-      {"packetcache-ttl", "packetcache.ttl", Form::kSeconds, set_packet_ttl<&TtlLimits::max>},
-      {"packetcache-negative-ttl", "packetcache.negative_ttl", Form::kSeconds,
-       set_packet_ttl<&TtlLimits::max_negative>},
-      {"packetcache-servfail-ttl", "packetcache.servfail_ttl", Form::kSeconds,
-       set_packet_ttl<&TtlLimits::servfail>},
-      {"minimum-ttl-override", "recursor.minimum_ttl_override", Form::kSeconds, set_both_min_ttls},
-      {"max-negative-ttl", "recordcache.max_negative_ttl", Form::kSeconds,
-       set_ttl<&TtlLimits::max_negative>},
-      {"max-cache-ttl", "recordcache.max_ttl", Form::kSeconds, set_both_max_ttls},
-      {"refresh-on-ttl-perc", "recordcache.refresh_on_ttl_perc", Form::kCount,
-       [](Model& model, Values to) {
-         model.prefetch = {.share = std::min(1.0, static_cast<double>(to[0]) / 100)};
-       }},
-      {"serve-stale-extensions", "recordcache.serve_stale_extensions", Form::kCount,
-       [](Model& model, Values to) {
-         model.stale_window = 30 * std::min<uint64_t>(to[0], kLongestTtl / 30);
-       }},
-      {"qname-minimization", "recursor.qname_minimization", Form::kSwitch, set_minimisation},
-      {"root-nx-trust", "recursor.root_nx_trust", Form::kSwitch,
-       [](Model& model, Values to) {
-         if (model.recursion) model.recursion->root_denial_covers_tld = to[0] != 0;
-       }},
-      {"max-mthreads", "recursor.max_mthreads", Form::kCount, set_most_waiting},
-      {"threads", "recursor.threads", Form::kCount, set_threads},
+      {"max-cache-entries",
+       "recordcache.max_entries",
+       {Form::kCount},
+       kRecordEntries,
+       kRecordsSize},
+      {"max-packetcache-entries",
+       "packetcache.max_entries",
+       {Form::kCount},
+       kPacketEntries,
+       kPacketsSize},
+      {"disable-packetcache", "packetcache.disable", {Form::kSwitch}, kNoPackets},
+      {"packetcache-ttl", "packetcache.ttl", {Form::kSeconds}, kPacketTtl<&TtlLimits::max>},
+      {"packetcache-negative-ttl",
+       "packetcache.negative_ttl",
+       {Form::kSeconds},
+       {kPacketTtl<&TtlLimits::max_negative>.apply}},
+      {"packetcache-servfail-ttl",
+       "packetcache.servfail_ttl",
+       {Form::kSeconds},
+       kPacketTtl<&TtlLimits::servfail>},
+      {"minimum-ttl-override", "recursor.minimum_ttl_override", {Form::kSeconds}, kBothMinTtls},
+      {"max-cache-ttl", "recordcache.max_ttl", {Form::kSeconds}, kBothMaxTtls},
+      {"max-negative-ttl", "recordcache.max_negative_ttl", {Form::kSeconds}, kMaxNegativeTtl},
+      {"refresh-on-ttl-perc", "recordcache.refresh_on_ttl_perc", {Form::kCount}, kPrefetch},
+      {.name = "serve-stale-extensions",
+       .yaml_name = "recordcache.serve_stale_extensions",
+       .forms = {Form::kCount},
+       .effect = kStaleExtensions,
+       .caveat = kStaleOnlyOnFailure},
+      {"qname-minimization", "recursor.qname_minimization", {Form::kSwitch}, kMinimisation},
+      {"root-nx-trust",
+       "recursor.root_nx_trust",
+       {Form::kSwitch},
+       kInRecursion<&RecursionRules::root_denial_covers_tld>},
+      {"max-mthreads", "recursor.max_mthreads", {Form::kCount}, kMostWaiting},
+      {"threads", "recursor.threads", {Form::kCount}, kThreads},
   };
 }
 
@@ -107,8 +144,10 @@ constexpr PacketCache kPackets{
 std::vector<Profile> pdns() {
   std::vector<Profile> rows{
       {.name = "pdns",
+       .other_names = {"powerdns", "pdns-recursor"},
        .since = "4.0",
        .checked_version = "4.8.8",
+       .checked = {{Rule::kPrefetch}},
        .counter = "(packetcache-hits + cache-hits) / questions",
        .model = {.storage = Storage::kRrsets,
                  .nxdomain_covers_types = true,
@@ -131,11 +170,16 @@ std::vector<Profile> pdns() {
                              .most_waiting = 2048,
                              .kept_share = 1}},
        .idle_bytes = 29 * kMib,
-       .configuration = lines,
+       .dialect = kOldStyle,
        .settings = settings()}};
-  add_later(rows, "4.9").model.packet_cache = {
+  Profile& later = add_later(rows, "4.9");
+  later.model.packet_cache = {
       kPackets.room, {.max = 86400, .max_negative = 60, .servfail = 60}, 5, kPacketSizes};
-  add_later(rows, "5.2").configuration = yaml_lines;
+  setting_of(later, "packetcache-negative-ttl").effect = kPacketTtl<&TtlLimits::max_negative>;
+  add_later(rows, "5.0").other_dialect = kYaml;
+  Profile& yaml = add_later(rows, "5.2");
+  yaml.dialect = kYaml;
+  yaml.other_dialect = kOldStyle;  // with --enable-old-settings
   return rows;
 }
 

@@ -10,8 +10,7 @@
 namespace dnscachesim::replay {
 namespace {
 
-using Unit = cache::Capacity::Unit;
-
+// With no zeros at the end, so that 6 and 6.0 are the same.
 std::vector<unsigned> parse_version(std::string_view text) {
   std::vector<unsigned> parts;
   const char* end = text.data() + text.size();
@@ -20,47 +19,39 @@ std::vector<unsigned> parse_version(std::string_view text) {
     if (error != std::errc() || (rest != end && *rest != '.')) {
       throw std::invalid_argument(fmt::format("'{}' is not a version such as 1.17", text));
     }
-    if (rest == end) return parts;
+    if (rest == end) break;
     at = rest;
   }
+  while (!parts.empty() && parts.back() == 0) parts.pop_back();
+  return parts;
 }
 
-// Whether both are releases of one series, such as 1.17 and 1.17.1.
-bool same_series(std::vector<unsigned> a, std::vector<unsigned> b) {
-  a.resize(2);
-  b.resize(2);
-  return a == b;
+// The last row of that name that `fits`, or else the first.
+template <typename Fits>
+const Profile& newest_row(std::string_view name, Fits fits) {
+  const Profile* chosen = nullptr;
+  for (const Profile& row : profiles()) {
+    const bool is_named = row.name == name || std::ranges::count(row.other_names, name) > 0;
+    if (is_named && (chosen == nullptr || fits(row))) chosen = &row;
+  }
+  if (chosen == nullptr) {
+    throw std::invalid_argument(fmt::format("no resolver is called '{}'; choose from {}", name,
+                                            fmt::join(profile_names(), ", ")));
+  }
+  return *chosen;
 }
 
-CacheSize::Need given_or(cache::Capacity limit, CacheSize::Need peak) {
-  if (limit.is_unlimited()) return peak;
-  if (limit.unit == Unit::kEntries) peak.entries = limit.limit;
-  if (limit.unit == Unit::kWeight) peak.bytes = limit.limit;
-  return peak;
+ChosenProfile in_own_version(const Profile& row) {
+  return {&row, std::string(row.checked_version.empty() ? row.since : row.checked_version)};
 }
 
 }  // namespace
 
-CacheSize CacheSize::of(const TierOutcome& tier, cache::Capacity size) {
-  CacheSize needs;
-  for (const PoolOutcome& pool : tier.pools) {
-    const Need need = given_or(pool.capacity, {pool.peak_entries, pool.peak_setting_bytes});
-    if (pool.kind == PoolKind::kMain) needs.main = need;
-    if (pool.kind == PoolKind::kNegative) needs.negative = need;
-    if (pool.kind == PoolKind::kRrsets) needs.rrsets = need;
-    if (pool.kind == PoolKind::kPackets) needs.packets = need;
-    if (pool.room.own || pool.room.share == nullptr) continue;
-    needs.whole = {
-        std::max(needs.whole.entries, pool.room.size_for({Unit::kEntries, need.entries})),
-        std::max(needs.whole.bytes, pool.room.size_for({Unit::kWeight, need.bytes}))};
-  }
-  needs.whole = given_or(size, needs.whole);
-  return needs;
-}
-
-std::vector<std::string> configuration_lines(const Profile& profile, const Model& /*model*/,
-                                             const CacheSize& size) {
-  return profile.configuration(size);
+const Setting* find_setting(const Profile& profile, std::string_view name) {
+  const auto found = std::ranges::find_if(profile.settings, [&](const Setting& setting) {
+    return !name.empty() && (name == setting.name || name == setting.yaml_name);
+  });
+  return found != profile.settings.end() ? &*found : nullptr;
 }
 
 std::vector<std::string> profile_names() {
@@ -71,30 +62,26 @@ std::vector<std::string> profile_names() {
   return names;
 }
 
+bool ChosenProfile::is_checked_version() const {
+  const std::string_view checked = profile->checked_version;
+  return version == checked || version == checked.substr(0, checked.rfind('.'));
+}
+
 ChosenProfile choose_profile(std::string_view name_and_version) {
   const size_t at = name_and_version.find('@');
   const std::string_view name = name_and_version.substr(0, at);
-  const bool has_version = at != std::string_view::npos;
-  const std::string_view version = has_version ? name_and_version.substr(at + 1) : "";
-
-  const Profile* chosen = nullptr;
-  for (const Profile& row : profiles()) {
-    if (row.name != name) continue;
-    if (chosen == nullptr ||
-        (has_version ? parse_version(row.since) <= parse_version(version) : !row.is_development))
-      chosen = &row;
-  }
-  if (chosen == nullptr) {
-    throw std::invalid_argument(fmt::format("no resolver is called '{}'; choose from {}", name,
-                                            fmt::join(profile_names(), ", ")));
-  }
-  const bool was_checked = !chosen->checked_version.empty();
-  if (!has_version)
-    return {chosen, std::string(was_checked ? chosen->checked_version : chosen->since),
-            was_checked};
+  if (at == std::string_view::npos)
+    return in_own_version(newest_row(name, [](const Profile& row) { return !row.is_development; }));
+  const std::string_view version = name_and_version.substr(at + 1);
   const std::vector<unsigned> asked = parse_version(version);
-  return {chosen, std::string(version),
-          was_checked && same_series(asked, parse_version(chosen->checked_version))};
+  const auto is_released = [&](const Profile& row) { return parse_version(row.since) <= asked; };
+  return {&newest_row(name, is_released), std::string(version), true};
+}
+
+ChosenProfile choose_by_dialect(std::string_view name, bool is_yaml) {
+  return in_own_version(newest_row(name, [&](const Profile& row) {
+    return !row.is_development && row.dialect.is_yaml == is_yaml;
+  }));
 }
 
 }  // namespace dnscachesim::replay

@@ -1,3 +1,4 @@
+#include "replay/resolver/profiles/configuration.h"
 #include "replay/studies/layouts/resolver_footprint.h"
 #include "replay/studies/replay/replay.h"
 #include "support/catch.h"
@@ -5,10 +6,12 @@
 namespace dnscachesim::replay {
 namespace {
 
-using Lines = std::vector<std::string>;
-
 const Profile& row(std::string_view resolver) {
   return *choose_profile(resolver).profile;
+}
+
+Lines lines_for(std::string_view resolver, const CacheSize& size) {
+  return configuration_lines(row(resolver), row(resolver).model, size);
 }
 
 // These captures' resolvers did not minimise names, but for the later BIND and Knot Resolver.
@@ -102,9 +105,12 @@ TEST_CASE("size models are within a tenth of real growth on the standard mix") {
   }
 }
 
-TEST_CASE("a version picks its row, and only the recorded series counts as checked") {
-  CHECK(choose_profile("unbound@1.17.0").is_checked);
-  CHECK_FALSE(choose_profile("unbound@1.24").is_checked);
+TEST_CASE("a version picks its row, and only the recorded release counts as checked") {
+  for (const char* checked : {"unbound@1.17", "unbound@1.17.1", "named@9.18"})
+    CHECK(choose_profile(checked).is_checked_version());
+  for (const char* other : {"unbound", "unbound@1", "unbound@1.17.0", "bind@9.18.1", "bind@9.20"})
+    CHECK_FALSE(choose_profile(other).is_checked_version());
+  CHECK(row("knot@6").dialect.is_yaml);
   CHECK(row("unbound@1.24").model.expiry == Expiry::kLastSecond);
   CHECK(row("unbound").model.expiry == Expiry::kWholeSeconds);
   CHECK_FALSE(row("coredns@1.10.0").model.key.dnssec_ok);
@@ -126,8 +132,7 @@ TEST_CASE("later releases share out their size as their source does") {
   const Room& knot = row("knot@6.0.17").model.main_pool;
   CHECK(bytes(knot, 128 * kMib) == 120 * kMib);
   CHECK(bytes(knot, 129 * kMib) == 113 * kMib);
-  CHECK(row("knot").configuration({.whole = {.bytes = 127 * kMib + 1}}).back() ==
-        "  size-max: 128M");
+  CHECK(lines_for("knot", {.whole = {.bytes = 127 * kMib + 1}}).back() == "  size-max: 140M");
   CHECK(bytes(row("knot@6.0.16").model.main_pool, 128 * kMib) == 128 * kMib);
 }
 
@@ -137,22 +142,57 @@ TEST_CASE("configuration lines round up to what the resolver can be given") {
                        .negative = {100},
                        .rrsets = {.bytes = 1'500'000},
                        .packets = CacheSize::Need{2001}};
-  const auto lines = [&](std::string_view name) { return row(name).configuration(size); };
-  CHECK(lines("unbound") ==
-        Lines{"server:", "  msg-cache-size: 977k", "  rrset-cache-size: 1465k"});
-  CHECK(lines("bind") == Lines{"max-cache-size 2048k;"});
-  CHECK(lines("pdns@4.8") == Lines{"max-cache-entries=2048", "max-packetcache-entries=2048"});
+  const auto lines = [&](std::string_view name) { return lines_for(name, size); };
+  CHECK(lines("unbound") == Lines{"server:", "  msg-cache-size: 1m", "  rrset-cache-size: 1500k"});
+  CHECK(lines("bind") == Lines{"max-cache-size 2m;"});
+  CHECK(lines("pdns@4.8") == Lines{"max-cache-entries=2100", "max-packetcache-entries=10000"});
   CHECK(lines("pdns") ==
-        Lines{"recordcache:", "  max_entries: 2048", "packetcache:", "  max_entries: 2048"});
-  CHECK(lines("knot@5.7") == Lines{"cache.size = 1 * MB"});
-  CHECK(lines("knot") == Lines{"cache:", "  size-max: 1M"});
-  CHECK(lines("dnsdist@1.9") == Lines{R"(getPool(""):setCache(newPacketCache(2020)))"});
-  CHECK(lines("dnsdist") == Lines{"packet_caches:", R"(  - name: "cache")", "    size: 2020",
+        Lines{"recordcache:", "  max_entries: 2100", "packetcache:", "  max_entries: 10000"});
+  CHECK(lines("knot@5.7") == Lines{"cache.size = 10 * MB"});
+  CHECK(lines("knot") == Lines{"cache:", "  size-max: 10M"});
+  CHECK(lines("dnsdist@1.9") == Lines{R"(getPool(""):setCache(newPacketCache(2100)))"});
+  CHECK(lines("dnsdist") == Lines{"packet_caches:", R"(  - name: "cache")", "    size: 2100",
                                   "pools:", R"(  - name: "")", R"(    packet_cache: "cache")"});
-  CHECK(lines("coredns") == Lines{"cache {", "  success 2048", "  denial 1024", "}"});
-  CHECK(row("pdns@4.8").configuration({.negative = {5120}}).front() == "max-cache-entries=40960");
-  CHECK(row("bind").configuration({.whole = {.bytes = uint64_t{5} << 30}}) ==
-        Lines{"max-cache-size 5120m;"});
+  CHECK(lines("coredns") == Lines{"cache {", "  success 2100", "  denial 1000", "}"});
+  CHECK(lines_for("pdns@4.8", {.negative = {5120}}).front() == "max-cache-entries=41000");
+  CHECK(lines_for("bind", {.whole = {.bytes = uint64_t{5} << 30}}) == Lines{"max-cache-size 5g;"});
+}
+
+TEST_CASE("rounded sizes hold what is needed, a tenth more at most, and never shrink") {
+  for (const Profile& profile : profiles()) {
+    Assignments before;
+    for (uint64_t amount = 1; amount < uint64_t{1} << 40; amount += 1 + amount / 60) {
+      const CacheSize::Need need{amount, amount};
+      const Assignments sizes = rounded_sizes(profile, {need, need, {}, need, need});
+      const Model model = with_settings(profile.model, sizes);
+      CAPTURE(profile.name, profile.since, amount);
+      if (!sizes.empty())
+        REQUIRE(model.main_pool.own.value_or(model.size.value_or(cache::Capacity())).limit >=
+                amount);
+      for (const auto& [setting, values] : sizes) {
+        REQUIRE(values >= before[setting]);
+        const bool is_above_floors = amount > 10 << 20;
+        if (is_above_floors && profile.name != "knot") REQUIRE(values[0] <= amount * 1.101);
+      }
+      before = sizes;
+    }
+  }
+}
+
+TEST_CASE("the lines to change leave out what stays, unless it is in the same statement") {
+  const auto change = [](std::string_view resolver, uint64_t from, uint64_t to) {
+    Model model = row(resolver).model;
+    model.ttl.max = model.ttl.max_negative = 30;
+    const auto sized = [&](uint64_t amount) {
+      return with_rounded_sizes(row(resolver), model,
+                                {.whole = {amount, amount}, .main = {amount}});
+    };
+    return lines_to_change(row(resolver), sized(from), sized(to));
+  };
+  CHECK(change("unbound", 4 << 20, 4 << 20).empty());
+  CHECK(change("unbound", 4 << 20, 42'999'000) == Lines{"server:", "  msg-cache-size: 42m"});
+  CHECK(change("coredns", 10'000, 42'500) ==
+        Lines{"cache {", "  success 43000 30", "  denial 1000 30", "}"});
 }
 
 }  // namespace dnscachesim::replay
