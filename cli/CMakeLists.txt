@@ -2,6 +2,7 @@ find_package(CLI11 REQUIRED)
 find_package(fmt REQUIRED)
 find_package(nlohmann_json 3.11 REQUIRED)
 pkg_check_modules(utf8proc REQUIRED IMPORTED_TARGET libutf8proc)
+pkg_check_modules(yaml REQUIRED IMPORTED_TARGET yaml-cpp)
 
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
 list(REMOVE_ITEM sources ${CMAKE_CURRENT_SOURCE_DIR}/main.cpp)
@@ -9,7 +10,7 @@ dnscachesim_layer(cli ${sources})
 target_link_libraries(
   dnscachesim_cli
   PUBLIC dnscachesim_studies CLI11::CLI11 fmt::fmt nlohmann_json::nlohmann_json
-  PRIVATE PkgConfig::utf8proc)
+  PRIVATE PkgConfig::utf8proc PkgConfig::yaml)
 target_compile_definitions(
   dnscachesim_cli
   PUBLIC JSON_USE_IMPLICIT_CONVERSIONS=0

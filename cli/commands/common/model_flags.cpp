@@ -7,7 +7,11 @@
 
 #include "cli/base/errors.h"
 #include "cli/base/text.h"
+#include "cli/commands/common/checked_claim.h"
+#include "cli/commands/common/config_data.h"
 #include "cli/commands/common/resolver_settings.h"
+#include "cli/commands/common/session.h"
+#include "cli/setup/setting_values.h"
 
 namespace dnscachesim::cli {
 namespace {
@@ -80,6 +84,16 @@ double in_seconds(replay::Micros time) {
   return std::chrono::duration<double>(time).count();
 }
 
+// Leaves `model` with the sizes that `other` fixes, in place of those that `kept` does not name.
+void take_sizes(const replay::Model& other, ConfigSizes kept, replay::Model& model) {
+  if (kept == ConfigSizes::kAll) return;
+  model.size = other.size;
+  model.main_pool = other.main_pool;
+  model.negative_pool = other.negative_pool;
+  if (model.packet_cache && other.packet_cache) model.packet_cache->room = other.packet_cache->room;
+  if (kept == ConfigSizes::kNone) model.rrset_pool = other.rrset_pool;
+}
+
 }  // namespace
 
 std::vector<std::string> layout_names() {
@@ -92,6 +106,9 @@ void ModelFlags::declare(Options& options, bool takes_lists) {
   options.group("Model");
   options.add("--resolver", resolver_, resolver_type(),
               "Follow a real resolver's rules (default: a generic model)");
+  options.add(
+      "--config", config_path_, types::input_path(),
+      "The resolver's own configuration file, read as so many --set; it implies --resolver");
   options.add("--warmup", warmup_, types::duration(),
               "Leave this much of the start out of the rates (default: 0)");
   options.add("--nodes", nodes_, types::count(1, replay::Model::kMaxNodes),
@@ -148,12 +165,27 @@ void ModelFlags::declare_what_ifs(Options& options) {
               "The caches are emptied then, counted from the first lookup");
 }
 
+void ModelFlags::load_config(Session& session, ConfigSizes sizes) {
+  if (!config_path_) return;
+  config_ = std::make_shared<Config>(read_config(*config_path_, resolver_));
+  config_sizes_ = sizes;
+  resolver_ = config_->resolver;
+  session.protect_inputs(config_->files);
+  const replay::Assignments set = parse_settings("--set", settings_, profile());
+  const replay::Model unsized = model_by_settings();
+  put_config(session.report(), *config_, [&](const replay::Setting& setting) {
+    const bool is_left_out =
+        setting.size && sizes != ConfigSizes::kAll && setting.effect.read(unsized).empty();
+    return is_left_out || set.contains(&setting);
+  });
+}
+
 void ModelFlags::set_recursion(replay::Model& model) const {
   if (recursion_ == true && resolver_ && resolver_->profile->only_forwards)
     throw UsageError(fmt::format("--recursion: {} only forwards; put it --front of a recursor",
                                  resolver_->profile->name));
   if (recursion_ == true && !model.recursion) model.recursion.emplace();
-  if (recursion_ == false) model.recursion.reset();
+  if (!recursion_.value_or(!config_ || !config_->forwarding)) model.recursion.reset();
   if (!model.recursion) {
     if (minimises_ == true || server_lookups_.value_or(0) > 0) {
       throw UsageError(fmt::format("{} needs --recursion on", minimises_ == true
@@ -166,23 +198,44 @@ void ModelFlags::set_recursion(replay::Model& model) const {
   model.recursion->server_lookups = server_lookups_.value_or(model.recursion->server_lookups);
 }
 
-replay::Model ModelFlags::model_without_what_ifs() const {
-  replay::Model model = resolver_ ? resolver_->profile->model : replay::Model{};
-  model = replay::with_settings(model, parse_settings("--set", settings_, profile()));
-  set_recursion(model);
+// One setting may depend on another, so those of the file and of `--set` are applied together.
+replay::Model ModelFlags::model_by_settings() const {
+  const replay::Model defaults = resolver_ ? resolver_->profile->model : replay::Model{};
+  const replay::Assignments set = parse_settings("--set", settings_, profile());
+  if (!config_) return replay::with_settings(defaults, set);
+  replay::Assignments all = config_->assignments;
+  for (const auto& [setting, values] : set) assign(all, *setting, values);
+  replay::Model model = replay::with_settings(defaults, all);
+  model.key.ecs = config_->ecs;
+  take_sizes(replay::with_settings(defaults, set), config_sizes_, model);
+  return model;
+}
+
+replay::Model ModelFlags::on_site(replay::Model model) const {
   model.disruptions = disruptions_;
   model.restarts = restarted_ != Restarted::kFront;
   if (std::optional<replay::Model> front = front_.model()) {
     front->restarts = restarted_ != Restarted::kBack;
     model.front = std::make_shared<replay::Model>(std::move(*front));
   }
-  model.sweep_interval = sweep_interval_.value_or(model.sweep_interval);
   model.fetch_time = fetch_time_.value_or(replay::FetchTime{.is_learned = resolver_.has_value()});
   model.warmup = warmup_;
   model.nodes = nodes_;
   model.routing = routing_;
   model.seed = seed_;
   return model;
+}
+
+std::optional<replay::Model> ModelFlags::configured_model() const {
+  if (!config_) return std::nullopt;
+  return on_site(config_->profile->installed_model());
+}
+
+replay::Model ModelFlags::model_without_what_ifs() const {
+  replay::Model model = model_by_settings();
+  set_recursion(model);
+  model.sweep_interval = sweep_interval_.value_or(model.sweep_interval);
+  return on_site(std::move(model));
 }
 
 replay::Model ModelFlags::model() const {
@@ -250,6 +303,7 @@ void ModelFlags::put_settings(Report& report) const {
   settings["qname_minimisation"] = rules.recursion && rules.recursion->minimises;
   settings["server_lookups"] = rules.recursion ? rules.recursion->server_lookups : 0;
   settings["set"] = settings_;
+  if (config_) settings["config"] = config_assignments(*config_);
   Json& outage = settings["outage"];
   if (disruptions_.outage) {
     outage["start"] = in_seconds(disruptions_.outage->start);
@@ -265,10 +319,13 @@ void ModelFlags::put_settings(Report& report) const {
   if (!resolver_) return;
 
   const replay::Profile& profile = *resolver_->profile;
+  const std::vector<std::string> unchecked = unchecked_set_up(*this, settings);
   Json& resolver = report["resolver"];
   resolver["name"] = profile.name;
   resolver["version"] = resolver_->version;
-  resolver["checked"] = resolver_->is_checked_version();
+  resolver["checked"] = resolver_->is_checked_version() && unchecked.empty();
+  resolver["version_checked"] = resolver_->is_checked_version();
+  resolver["unchecked"] = unchecked;
   resolver["counter"] = profile.counter;
   resolver["memory_setting"] =
       profile.memory_setting.empty() ? Json() : Json(profile.memory_setting);
@@ -280,10 +337,8 @@ void ModelFlags::add_notes(Report& report) const {
         "The front's rules, of {}, are not checked against the real program.", front_.name())});
   }
   if (!resolver_) return;
-  const replay::Profile& profile = *resolver_->profile;
-  report.add(Note{fmt::format("Rules of {} {}, {} against the real program. Its own counter: {}.",
-                              profile.name, resolver_->version,
-                              resolver_->is_checked_version() ? "checked" : "not checked", profile.counter)});
+  add_config_notes(report);
+  report.add(checked_note(*resolver_, value_at(report.data(), "resolver")));
 }
 
 }  // namespace dnscachesim::cli

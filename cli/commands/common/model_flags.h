@@ -4,18 +4,37 @@
 #include "cli/commands/common/front_flags.h"
 #include "cli/options/options.h"
 #include "cli/report/report.h"
+#include "cli/setup/config/config.h"
 #include "replay/resolver/profiles/configuration.h"
 #include "replay/trace/history/history.h"
 
 namespace dnscachesim::cli {
 
-/// A flag overrides `--set`, that overrides the resolver's profile, and that the default model.
+class Session;
+
+/// Which of the sizes that `--config` gives are in the model. Those of `--set` always are.
+enum class ConfigSizes : uint8_t {
+  kAll,
+  kBesideFlag,  ///< those that `--memory` and `--capacity` do not stand for: Unbound's RRsets
+  kNone,
+};
+
+/// A flag overrides `--set`, that `--config`, that the resolver's profile, and that the default
+/// model.
 class ModelFlags {
  public:
   /// With `takes_lists`, the front may be given several sizes.
   void declare(Options& options, bool takes_lists = false);
   /// Those that `size --vary` can set; `declare` includes them.
   void declare_what_ifs(Options& options);
+
+  /// Reads the file of `--config`, if there is one, and reports what it holds. A command calls this
+  /// before any of the functions below.
+  void load_config(Session& session, ConfigSizes sizes);
+  /// Null without `--config`.
+  const Config* config() const { return config_.get(); }
+  /// What runs today: the file alone, with its own sizes, on this run's nodes and behind its front.
+  std::optional<replay::Model> configured_model() const;
 
   /// Throws `UsageError` if flags contradict each other.
   replay::Model model() const;
@@ -30,7 +49,8 @@ class ModelFlags {
   const cache::LayoutInfo& layout_or_default(const std::optional<std::string>& name) const;
   uint64_t history_limit() const { return history_limit_; }
 
-  /// Adds the model to the report's `settings`, and `resolver` if there is one.
+  /// Adds the model to the report's `settings`, which name the policy already, and `resolver` if
+  /// there is one.
   void put_settings(Report& report) const;
   /// Says what is known of the resolvers.
   void add_notes(Report& report) const;
@@ -47,10 +67,15 @@ class ModelFlags {
 
   enum class Restarted : uint8_t { kBoth, kFront, kBack };
 
+  replay::Model model_by_settings() const;
+  replay::Model on_site(replay::Model model) const;
   replay::Model model_without_what_ifs() const;
   void set_recursion(replay::Model& model) const;
 
   std::optional<replay::ChosenProfile> resolver_;
+  std::optional<std::string> config_path_;
+  std::shared_ptr<const Config> config_;  // which then owns the profile of `resolver_`
+  ConfigSizes config_sizes_ = ConfigSizes::kAll;
   WhatIfs what_ifs_;
   std::optional<uint32_t> sweep_interval_;
   std::optional<replay::FetchTime> fetch_time_;

@@ -12,10 +12,11 @@ namespace {
 
 // The settings that 1.0 lacked, with the values that do as it did.
 const Json& additions() {
-  static const Json kAdditions = {
-      {"fetch_time", 0.0},   {"qname_minimisation", false}, {"recursion", false},
-      {"server_lookups", 0}, {"set", Json::array()},        {"front", nullptr},
-      {"restart", nullptr},  {"outage", nullptr},           {"restart_tier", "both"}};
+  static const Json kAdditions = {{"fetch_time", 0.0},      {"qname_minimisation", false},
+                                  {"recursion", false},     {"server_lookups", 0},
+                                  {"set", Json::array()},   {"front", nullptr},
+                                  {"restart", nullptr},     {"outage", nullptr},
+                                  {"restart_tier", "both"}, {"config", nullptr}};
   return kAdditions;
 }
 
