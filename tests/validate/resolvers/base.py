@@ -25,6 +25,8 @@ class Resolver(ABC):
 
     profile: ClassVar[str]  # its name for --resolver
     version_command: ClassVar[tuple[str, str]]
+    config_file: ClassVar[str]
+    for_printouts: ClassVar[tuple[str, ...]] = ()  # the settings that `printouts` needs
     dnstap_through_socket: ClassVar[bool] = True
     addresses: ClassVar[tuple[str, ...]] = RESOLVER_V4, RESOLVER_V6
 
@@ -54,6 +56,10 @@ class Resolver(ABC):
     @abstractmethod
     def counters(self) -> Counters:
         """Totals since the start."""
+
+    @abstractmethod
+    def printouts(self) -> list[str]:
+        """Its counters, in each form that an operator would give to --stats."""
 
 
 def http_get(port: int, path: str, headers: dict[str, str] | None = None) -> str:

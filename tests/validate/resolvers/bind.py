@@ -1,20 +1,22 @@
 import json
 
-from ..sandbox import RESOLVER_V4, RESOLVER_V6
+from ..sandbox import RESOLVER_V4, RESOLVER_V6, output
 from .base import DNSTAP_FILE, Counters, Resolver, http_get
 
 
 class Bind(Resolver):
     profile = "bind"
     version_command = "named", "-v"
+    config_file = "named.conf"
     dnstap_through_socket = False
 
     def configure(self, settings: str, dnstap: bool) -> list[object]:
+        output("rndc-confgen", "-a", "-c", self.folder / "rndc.key")
         tap = f"""\
 dnstap {{ client; }};
 dnstap-output file "{DNSTAP_FILE}";
 """
-        return ["named", "-g", "-n", 1, "-c", self.programs.write("named.conf", f"""\
+        return ["named", "-g", "-n", 1, "-c", self.programs.write(self.config_file, f"""\
 options {{
 directory "{self.folder}";
 pid-file none;
@@ -28,7 +30,8 @@ dnssec-validation no;
 {settings}
 {tap if dnstap else ""}
 }};
-controls {{ }};
+include "rndc.key";
+controls {{ inet 127.0.0.1 allow {{ localhost; }} keys {{ rndc-key; }}; }};
 statistics-channels {{ inet 127.0.0.1 port 8053; }};
 zone "." {{ type hint; file "root.hints"; }};
 """)]
@@ -40,3 +43,7 @@ zone "." {{ type hint; file "root.hints"; }};
         requests = server.get("Requestv4", 0) + server.get("Requestv6", 0)
         return Counters(requests - server.get("QryRecursion", 0),
                         cache["TreeMemInUse"] + cache["HeapMemInUse"])
+
+    def printouts(self) -> list[str]:
+        output("rndc", "-k", self.folder / "rndc.key", "stats")
+        return [(self.folder / "named.stats").read_text()]

@@ -1,14 +1,16 @@
 from ..sandbox import RESOLVER_V4, RESOLVER_V6, output
-from .base import Counters, Resolver
+from .base import Counters, Resolver, http_get
 
 
 class PowerDnsRecursor(Resolver):
     profile = "pdns"
     version_command = "pdns_recursor", "--version"
+    config_file = "recursor.conf"
+    for_printouts = ("webserver=yes",)
     dnstap_through_socket = False  # its dnstap has upstream traffic only, so none is recorded
 
     def configure(self, settings: str, dnstap: bool) -> list[object]:
-        self.programs.write("recursor.conf", f"""\
+        self.programs.write(self.config_file, f"""\
 local-address={RESOLVER_V4},[{RESOLVER_V6}]
 query-local-address={RESOLVER_V4}
 socket-dir={self.folder}
@@ -30,3 +32,7 @@ dnssec=process-no-validate
 
         return Counters(total("packetcache-hits", "cache-hits"),
                         total("packetcache-bytes", "cache-bytes"))
+
+    def printouts(self) -> list[str]:
+        return [output("rec_control", f"--config-dir={self.folder}", "get-all"),
+                http_get(8082, "/metrics")]

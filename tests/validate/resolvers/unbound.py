@@ -7,6 +7,7 @@ from .base import DNSTAP_SOCKET, Counters, Resolver
 class Unbound(Resolver):
     profile = "unbound"
     version_command = "unbound", "-V"
+    config_file = "unbound.conf"
 
     def configure(self, settings: str, dnstap: bool) -> list[object]:
         tap = f"""\
@@ -16,7 +17,7 @@ dnstap:
   dnstap-log-client-query-messages: yes
   dnstap-log-client-response-messages: yes
 """
-        return ["unbound", "-d", "-c", self.programs.write("unbound.conf", f"""\
+        return ["unbound", "-d", "-c", self.programs.write(self.config_file, f"""\
 server:
   {" ".join(f"interface: {address}" for address in self.addresses)}
   outgoing-interface: {RESOLVER_V4}
@@ -38,11 +39,14 @@ remote-control:
 {tap if dnstap else ""}""")]
 
     def counters(self) -> Counters:
-        text = output("unbound-control", "-c", self.folder / "unbound.conf", "stats_noreset")
+        [text] = self.printouts()
         stats = {name: int(value) for name, value in re.findall(r"^(\S+)=(\d+)$", text, re.M)}
         return Counters(stats["total.num.cachehits"] + stats["num.query.subnet_cache"],
                         stats["mem.cache.message"] + stats["mem.cache.rrset"],
                         stats["total.num.expired"])
+
+    def printouts(self) -> list[str]:
+        return [output("unbound-control", "-c", self.folder / self.config_file, "stats_noreset")]
 
 
 class UnboundBehind(Unbound):
