@@ -75,6 +75,7 @@ class FleetCommand final : public Command {
     if (!sites_path_ && !entries_) throw UsageError("give a CSV of SITES, or --entries");
     if (policy_ && from_policy_ && to_policy_)
       throw UsageError("--policy has no side left beside --from-policy and --to-policy");
+    model_.load_config(session, ConfigSizes::kNone);
     replay::SiteOptions options{.model = model_.model(),
                                 .from = parse_footprint(from_, Side::kFrom),
                                 .to = parse_footprint(to_, Side::kTo),

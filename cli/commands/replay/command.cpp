@@ -68,12 +68,16 @@ class ReplayCommand final : public Command {
                 "Also replay in this layout, and report the bytes saved");
     options.add("--fleet-entries", fleet_entries_, types::count(1),
                 "Project memory and savings over so many entries");
+    stats_.declare(options);
     model_.declare(options);
   }
 
   std::vector<Format> formats() const override { return formats_with_metrics(); }
 
   void run(Session& session) override {
+    model_.load_config(session,
+                       capacity_ || memory_ ? ConfigSizes::kBesideFlag : ConfigSizes::kAll);
+    stats_.load(model_);
     replay::ReplayOptions options{.model = model_.model(),
                                   .cache = {&model_.layout_or_default(layout_),
                                             cache::policy_named(policy()).make, capacity()},
@@ -120,7 +124,7 @@ class ReplayCommand final : public Command {
     if (result.outcome.stats.all.lookups == 0) {
       report_no_lookups(report, model_);
     } else {
-      report_replay(report, options, result, model_, fleet_entries_);
+      report_replay(report, options, result, model_, stats_, fleet_entries_);
     }
   }
 
@@ -136,6 +140,7 @@ class ReplayCommand final : public Command {
   InputFlags input_;
   Watch watch_;
   ModelFlags model_;
+  StatsFlag stats_;
   std::optional<uint64_t> capacity_;
   std::optional<uint64_t> memory_;
   std::optional<std::string> policy_;

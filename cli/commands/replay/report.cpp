@@ -148,15 +148,16 @@ void add_never_reused(Report& report) {
 
 void report_replay(Report& report, const replay::ReplayOptions& options,
                    const replay::ReplayResult& result, const ModelFlags& flags,
-                   std::optional<uint64_t> fleet_entries) {
+                   const StatsFlag& stats, std::optional<uint64_t> fleet_entries) {
   put_replay_data(report, options, result, flags, fleet_entries);
   flags.put_settings(report);
+  add_headlines(report);
+  add_disruption_headline(report);
+  stats.compare(report, result.outcome, options.model);
+
   const Json& data = report.data();
   const Json& cache = value_at(data, "cache");
   const Json& memory = value_at(data, "memory");
-
-  add_headlines(report);
-  add_disruption_headline(report);
   report.add(cache_facts(data));
   if (takes_time(data)) {
     report.add(Facts("Latency", data,

@@ -102,6 +102,7 @@ class SizeCommand final : public Command {
   std::vector<Format> formats() const override { return formats_with_metrics(); }
 
   void run(Session& session) override {
+    model_.load_config(session, ConfigSizes::kNone);
     replay::SizingOptions options = sizing_options(session);
     if (watch_.begin(session, options.traffic)) return watch(session, options);
     const replay::SizingResult result = size_with_progress(options);
