@@ -177,6 +177,19 @@ bool Options::given(const std::string& name) const {
   return option != nullptr && !option->empty();
 }
 
+std::vector<std::string> Options::as_typed(const std::vector<std::string>& names_and_groups) const {
+  std::vector<std::string> texts;
+  for (const CLI::Option* option : all()) {
+    const auto is_meant = [&](const std::string& name) {
+      return name == option->get_name() || name == option->get_group();
+    };
+    if (std::ranges::none_of(names_and_groups, is_meant)) continue;
+    for (const std::string& value : option->results())
+      texts.push_back(option->get_name() + ' ' + value);
+  }
+  return texts;
+}
+
 void Options::refuse_group(std::string_view group, std::string_view reason) const {
   for (const CLI::Option* option : all()) {
     if (option->get_group() == group && !option->empty())

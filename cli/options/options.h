@@ -112,6 +112,8 @@ class Options {
   void set(const std::string& name, const std::string& text);
 
   bool given(const std::string& name) const;
+  /// Such as `--min-ttl 30s`, for each given option that has one of these names or groups.
+  std::vector<std::string> as_typed(const std::vector<std::string>& names_and_groups) const;
   /// The values of options whose form `is_input`.
   const std::vector<std::string>& input_paths() const { return input_paths_; }
   /// Throws `UsageError`, with an option's name before `reason`, if one in `group` was given.

@@ -4,6 +4,7 @@
 #include "cli/render/grid.h"
 #include "cli/render/render.h"
 #include "cli/render/svg.h"
+#include "cli/report/subject.h"
 
 namespace dnscachesim::cli {
 namespace {
@@ -13,6 +14,8 @@ body{margin:0 auto;padding:24px 16px;max-width:1100px;background:var(--page);col
 font:15px/1.45 system-ui,-apple-system,"Segoe UI",Roboto,sans-serif;overflow-wrap:anywhere}
 h1{margin:0 0 12px;font-size:14px;font-weight:500;color:var(--soft)}
 h2{margin:0 0 8px;font-size:15px}
+dl{display:grid;grid-template-columns:max-content 1fr;gap:2px 12px;margin:0 0 16px;font-size:14px}
+dt{color:var(--soft)}dd{margin:0}
 main{display:flex;flex-wrap:wrap;gap:14px}
 main>*{flex:1 1 100%;min-width:0;margin:0}
 .headline{font-size:20px;font-weight:600;line-height:1.3}
@@ -20,7 +23,9 @@ main>*{flex:1 1 100%;min-width:0;margin:0}
 .warning{padding:8px 12px;border-left:4px solid var(--c1);background:var(--card)}
 section{padding:14px 16px;background:var(--card);border:1px solid var(--rule);border-radius:8px}
 .facts{flex-basis:300px}.chart{flex-basis:440px}
-.scroll{overflow:auto;max-height:34em;margin:0}
+.scroll{overflow:auto;max-height:34em;margin:0;background:
+linear-gradient(to left,var(--card) 40%,transparent) right/40px 100% no-repeat local,
+linear-gradient(to left,var(--soft),transparent) right/10px 100% no-repeat}
 summary{color:var(--soft);cursor:pointer}details section{margin-top:8px}
 table{width:100%;border-collapse:collapse;font-size:14px;font-variant-numeric:tabular-nums}
 th,td{padding:4px 8px;text-align:left}tr>:first-child{padding-left:0}tr>:last-child{padding-right:0}
@@ -99,6 +104,14 @@ struct BlockRenderer {
   }
 };
 
+std::string subject(const Report& report) {
+  std::string html;
+  for (const Grid::Row& row : Grid(subject_of(report.data())).rows)
+    html +=
+        fmt::format("<dt>{}</dt><dd>{}</dd>", markup_text(row.cells[0]), markup_text(row.cells[1]));
+  return html.empty() ? html : fmt::format("<dl>{}</dl>\n", html);
+}
+
 std::string warnings(const Report& report) {
   std::string html;
   for (const std::string& message : report.warning_messages()) {
@@ -118,13 +131,15 @@ std::string settings(const Report& report) {
 
 }  // namespace
 
-// The answers open the page, and the warnings follow, so that they are read before the figures.
+// The answers and the lines to paste open the page, and the warnings follow, so that they are read
+// before the figures.
 std::string render_html(const Report& report) {
   std::string opening;
   std::string rest;
   for (const Block& block : report.blocks()) {
     if (block.shown == Shown::kInBrief) continue;
-    const bool opens = std::holds_alternative<Headline>(block.content);
+    const bool opens = std::holds_alternative<Headline>(block.content) ||
+                       std::holds_alternative<Listing>(block.content);
     (opens ? opening : rest) += std::visit(BlockRenderer(), block.content);
   }
   return fmt::format(R"(<!DOCTYPE html>
@@ -138,13 +153,13 @@ std::string render_html(const Report& report) {
 </head>
 <body>
 <h1>dnscachesim {0} · version {3}</h1>
-<main>
+{5}<main>
 {4}</main>
 </body>
 </html>
 )",
                      report.command(), chart_style(), kPageStyle, program_version(),
-                     opening + warnings(report) + rest + settings(report));
+                     opening + warnings(report) + rest + settings(report), subject(report));
 }
 
 }  // namespace dnscachesim::cli

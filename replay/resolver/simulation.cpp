@@ -161,7 +161,7 @@ void Simulation<Store>::count(const Query& query, const Reply& reply) {
   }
   const bool is_plain =
       reply.source == Reply::Source::kCache || reply.source == Reply::Source::kFetch;
-  if (!is_plain | reply.is_failure | (reply.awaited != nullptr) | model_.counts_seconds)
+  if (!is_plain | reply.is_failure | (reply.awaited != nullptr) | counts_more_)
     count_rarer(query, reply);
   if (query.observed.is_negative) stats.negative.add(is_hit);
   if (query.type >= by_type_.size()) by_type_.resize(size_t{query.type} + 1);
@@ -171,6 +171,7 @@ void Simulation<Store>::count(const Query& query, const Reply& reply) {
 
 template <typename Store>
 void Simulation<Store>::count_rarer(const Query& query, const Reply& reply) {
+  if (count_listener_ && is_warm_) count_listener_(query, reply.is_hit());
   Tally& tally = site_.tally;
   tally.stats.stale_hits += reply.source == Reply::Source::kStaleCache ? 1 : 0;
   tally.stats.rebuilt += reply.source == Reply::Source::kRebuilt ? 1 : 0;

@@ -19,6 +19,13 @@ class Simulation {
   Simulation(const Simulation&) = delete;
   Simulation& operator=(const Simulation&) = delete;
 
+  using CountListener = std::function<void(const Query& query, bool is_hit)>;
+  /// It hears of each lookup after the warm-up.
+  void on_each_count(CountListener listener) {
+    count_listener_ = std::move(listener);
+    counts_more_ = true;
+  }
+
   /// The batch has one behind it for each further layer.
   [[gnu::flatten]] void run(QueryBatch& batch);
   /// Waits for the open fetches, and sums up. Nothing may run afterwards.
@@ -59,6 +66,8 @@ class Simulation {
   Instant now_;
   Micros restart_at_ = Micros::max();
   bool is_warm_;
+  bool counts_more_ = model_.counts_seconds;  // of every lookup
+  CountListener count_listener_;
   HitCount during_warmup_;
   std::vector<HitCount> by_type_;
   std::vector<HitCount> by_node_;  // of the back tier, had every lookup gone there

@@ -152,7 +152,7 @@ bool LookupFilter::admit(Event& event) {
 }
 
 // A reply tells what the real cache did, even where its query was taken as the lookup.
-[[gnu::noinline]] bool LookupFilter::admit_logged(const Event& event) {
+[[gnu::noinline]] bool LookupFilter::admit_logged(Event& event) {
   const wire::Message& message = event.message;
   // Without IDs, two lookups could look alike.
   if (event.detail != Detail::kCaptured && message.is_response() && message.id() != 0 &&
@@ -161,7 +161,10 @@ bool LookupFilter::admit(Event& event) {
   }
   summary_.logged_hits += event.logged_outcome == LoggedOutcome::kHit ? 1 : 0;
   summary_.logged_misses += event.logged_outcome == LoggedOutcome::kMiss ? 1 : 0;
-  if (!pairing_.is_lookup(event)) return false;
+  if (!pairing_.is_lookup(event)) {
+    event.side = Side::kUnknown;  // the other line of its exchange has been counted for the side
+    return false;
+  }
   evidence_.logged_without_rd += message.has_flag(wire::flag::kRecursionDesired) ? 0 : 1;
   return true;
 }

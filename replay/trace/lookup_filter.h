@@ -54,7 +54,7 @@ class LookupFilter {
                                        std::span<Candidate> room, LookupList& list);
   void add_lookups(std::span<const Candidate> candidates, LookupList& list);
   bool admit(formats::Event& event);
-  bool admit_logged(const formats::Event& event);
+  bool admit_logged(formats::Event& event);
 
   bool skip(formats::Skip reason);
   bool skip_other_side(formats::Side side);

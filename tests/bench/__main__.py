@@ -9,12 +9,13 @@ import platform
 import sys
 from pathlib import Path
 
-from . import fleet, gate, layouts, logs, scale, speed
+from . import fleet, gate, horizon, layouts, logs, scale, speed
 from .harness import Bench
 
 USUAL = [speed.replay, speed.size, speed.policies, speed.compact, speed.resolvers, speed.zstd,
          logs.logs, fleet.fleet, speed.libcachesim, layouts.layouts, layouts.dense, layouts.churn]
-LONG = [scale.growth, scale.flood, scale.collisions, scale.entries, scale.large_file, gate.gate]
+LONG = [scale.growth, scale.flood, scale.collisions, scale.entries, scale.large_file, gate.gate,
+        horizon.horizon]
 PARTS = {part.__name__.replace("_", "-"): part for part in USUAL + LONG}
 
 
@@ -40,6 +41,8 @@ def parse_options() -> argparse.Namespace:
     parser.add_argument("--scale", type=float, default=1,
                         help="multiplies every count; the targets are meant for 1")
     parser.add_argument("--libcachesim", type=Path, help="libCacheSim's cachesim program")
+    parser.add_argument("--traffic", type=Path, action="append", default=[], metavar="FILE",
+                        help="for horizon: a long capture, in place of generated traffic")
     options = parser.parse_args()
     if unknown := set(options.parts) - {"all", *PARTS}:
         parser.error(f"no such part: {', '.join(sorted(unknown))}")
@@ -49,7 +52,7 @@ def parse_options() -> argparse.Namespace:
 def main() -> int:
     options = parse_options()
     bench = Bench(options.bin.resolve(), options.scratch, options.runs, options.scale,
-                  options.libcachesim)
+                  options.libcachesim, options.traffic)
     print(f"{processor()}, {os.cpu_count()} cores")
     for name, part in PARTS.items():
         if {name, "all"} & set(options.parts) or (not options.parts and part in USUAL):

@@ -61,6 +61,7 @@ class Bench:
     runs: int
     scale: float
     libcachesim: Path | None
+    traffic: list[Path]
     missed: int = 0
 
     def scaled(self, count: float) -> int:

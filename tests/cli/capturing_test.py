@@ -117,7 +117,7 @@ class Tcpdump(NamespaceTest):
     def test_the_sizing_recipe_rotates_and_compresses(self):
         self.folder.chmod(0o755)
         captures = self.folder / "dns"
-        recipe = re.search(r"```bash\n(.*?)\ndnscachesim", (ROOT / "docs/sizing.md").read_text(),
+        recipe = re.search(r"\n(install .*?)\ndnscachesim", (ROOT / "docs/sizing.md").read_text(),
                            re.S)[1]
         for written, tried in (("/var/tmp/dns", str(captures)), ("eth0", "lo"), ("-G 600", "-G 1"),
                                ("\ntcpdump", "\nexec tcpdump")):

@@ -58,6 +58,13 @@ class QuickFormTest(ProgramTest):
         self.assertEqual(fleet["after_bytes"],
                          round(measured["layouts"][0]["bytes_per_entry"] * 250_000))
 
+    def test_a_resolver_is_modelled_as_layouts_does(self):
+        listed = self.report("layouts", "--layout", "packed", "--repeats", 1)["resolvers"]
+        bind = next(row for row in listed if row["name"] == "bind")
+        side = self.report("fleet", "--entries", "1G", "--from", "named")["from"]
+        self.assertEqual((side["name"], side["basis"]), ("bind", "modelled on the standard mix"))
+        self.assertAlmostEqual(side["bytes_per_entry"], bind["modelled_resident_bytes_per_entry"])
+
     def test_wrong_usage(self):
         for arguments, cause in [([], "--entries"), (["--entries", 1, "x.csv"], "SITES"),
                                  (["--entries", 1, "--from", "paked"], "packed"),
@@ -105,6 +112,17 @@ class FullFormTest(FleetTest):
                 grown = self.replay("a.log", "--memory", site["from"]["allocated_bytes"], *flags)
                 self.assertEqual(site["grown_cache"]["hits"], grown["cache"]["hits"])
                 self.assertEqual(site["grown_cache"]["entries"], grown["memory"]["entries"])
+
+    def test_a_resolver_brings_its_rules_and_its_own_memory(self):
+        site = self.fleet("--from", "unbound")["sites"][0]["measured"]
+        alone = self.replay("a.log", "--capacity", 100, "--resolver", "unbound")
+        self.assertEqual(site["hits"], alone["cache"]["hits"])
+        self.assertEqual(site["from"]["basis"], "modelled")
+        self.assertAlmostEqual(site["from"]["resident_bytes"],
+                               alone["memory"]["modelled_cache_bytes"], delta=1)
+        for flags, cause in [(["--from", "unbound", "--resolver", "bind"], "rules are those of"),
+                             (["--to", "knot"], "only --from")]:
+            self.assertIn(cause, self.failure("fleet", "sites.csv", *flags, code=2))
 
     def test_percentiles_are_of_instances(self):
         self.write_sites("big,2,100,a.log\nsmall,98,50,a.log\n")

@@ -9,7 +9,9 @@ from support.program import CAPTURE, SANITIZED, TESTDATA, ProgramTest
 
 REPORTS = {
     "size": ["size", CAPTURE, "--policy", "lru,arc,s3fifo,fifo"],
-    "replay": ["replay", CAPTURE, "--capacity", 2000, "--against", "baseline"],
+    "verdict": ["size", CAPTURE, "--config", "unbound.conf", "--process-memory", "170Mi",
+                "--prefetch", "10%", "--vary", "traffic=1x,2x"],
+    "replay": ["replay", CAPTURE, "--capacity", 2000, "--against", "baseline", "--details"],
     "layouts": ["layouts", "--entries", "5k"],
     "inspect": ["inspect", CAPTURE],
     "fleet": ["fleet", TESTDATA / "fleet/sites.csv"],
@@ -27,6 +29,10 @@ UNREADABLE_LABELS = """[...document.querySelectorAll(".chart")].flatMap(chart =>
   return labels.filter(({box}) => box.left < frame.left || box.right > frame.right ||
     box.height < 11 || labels.some(other => overlap(box, other.box))).map(label => label.text);
 })"""
+# Those that stick out of their card, and cannot be scrolled.
+CUT_TABLES = """[...document.querySelectorAll("table")].filter(table =>
+  table.getBoundingClientRect().right > table.closest("section").getBoundingClientRect().right &&
+  !table.closest(".scroll")).map(table => table.innerText)"""
 VISIBLE_TIPS = """[...document.querySelectorAll("text.tip")]
   .filter(tip => getComputedStyle(tip).visibility === "visible").map(tip => tip.textContent)"""
 BACKGROUND_LIGHTNESS = r"Number(getComputedStyle(document.body).backgroundColor.match(/\d+/)[0])"
@@ -41,6 +47,7 @@ class Pages(ProgramTest):
         cls.addClassCleanup(cls.browser.close)
 
     def page(self, name):
+        (self.folder / "unbound.conf").write_text("server:\n  msg-cache-size: 256k\n")
         self.run_program(*REPORTS[name], "--export", f"{name}.html")
         return self.folder / f"{name}.html"
 
@@ -55,6 +62,7 @@ class Pages(ProgramTest):
         self.assertLessEqual(browser.evaluate("document.documentElement.scrollWidth"), width)
         self.assertGreater(browser.evaluate("document.querySelectorAll('.chart').length"), 0)
         self.assertEqual(browser.evaluate(UNREADABLE_LABELS), [])
+        self.assertEqual(browser.evaluate(CUT_TABLES), [])
         self.assertEqual(browser.evaluate(BACKGROUND_LIGHTNESS) < 128, theme == "dark")
 
     def test_pages_load_nothing_and_read_well_on_a_phone_and_a_desktop(self):
@@ -64,6 +72,13 @@ class Pages(ProgramTest):
                 for width, theme in (DESKTOP, "light"), (PHONE, "dark"):
                     with self.subTest(width=width):
                         self.check_page(page, width, theme)
+
+    def test_a_page_opens_with_what_it_is_about_and_then_the_answer(self):
+        self.browser.open(self.page("verdict"), DESKTOP, "light")
+        self.assertRegex(
+            " ".join(self.browser.evaluate("document.body.innerText").split()),
+            r"\A[^:]* Input .*unbound-full.pcap.zst Span .* 16,393 lookups Resolver unbound .*"
+            r"unbound.conf What if .*--vary traffic=1x,2x.*--prefetch 10% Verdict: too small")
 
     def test_a_point_shows_its_values_on_hover(self):
         result = self.report("size", CAPTURE, "--capacity", "100,1000", "--export", "size.html")

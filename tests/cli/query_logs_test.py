@@ -100,6 +100,9 @@ class QueryLogTest(ProgramTest):
                 with self.subTest(name, order=order):
                     cache = self.report("replay", *order)["cache"]
                     self.assertEqual((cache["lookups"], cache["hits"]), (14, 6))
+                    self.assertEqual(self.report("inspect", *order)["input"]["sides"],
+                                     self.report("inspect", LOGS / name)["input"]["sides"])
+            self.assertEqual(self.report("inspect", LOGS / name)["input"]["sides"], {"client": 14})
 
     def test_rotated_files_with_no_year_cross_new_year(self):
         report = self.report("replay", self.write("log", unbound_query("Jan  1 00:00:05")),

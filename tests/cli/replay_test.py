@@ -61,7 +61,8 @@ class ReplayTest(ProgramTest):
         table = self.output("replay", CAPTURE, "--limit", 1, "--max-ttl", 0,
                             "--against", "baseline", "--fleet-entries", "1G",
                             "--export", "a.json", "--export", "a.html")
-        self.assertTrue(table.startswith("Hit rate 0.0% over 1 lookup; 0 entries.\n\n"), table)
+        self.assertTrue(table.startswith("Hit rate 0.0% over 1 lookup; the cache takes 64 B for 0 "
+                                         "entries.\n\n"), table)
         report = json.loads((self.folder / "a.json").read_text())
         self.assertIsNone(report["memory"]["bytes_per_entry"])
         self.assertIsNone(report["savings"]["fleet_bytes"])
@@ -102,6 +103,28 @@ class ReplayTest(ProgramTest):
         tight = self.report("replay", "flood.pcap", "--history-memory", "16KiB")
         self.assertIn("history_full", codes(tight))
         self.assertEqual(tight["simulator"]["history_bytes"], 16 * 1024)
+
+    def test_details_count_each_domain_and_client_as_its_own_lookups_say(self):
+        rows = [("192.0.2.1", "a.example.co.uk"), ("192.0.2.1", "b.example.co.uk"),
+                ("2001:db8::2", "A.Example.co.uk"), ("2001:db8::2", "other.co.uk")]
+        (self.folder / "t.csv").write_text("time,client,name,type,ttl\n" + "".join(
+            f"{1_700_000_000 + i},{client},{name},A,60\n" for i, (client, name) in enumerate(rows)))
+        report = self.report("replay", "t.csv", "--details")
+        for key, wanted in [("domain", [("example.co.uk.", 3, 2), ("other.co.uk.", 1, 1)]),
+                            ("client", [("192.0.2.1", 2, 2), ("2001:db8::2", 2, 1)])]:
+            self.assertEqual([(row[key], row["lookups"], row["misses"])
+                              for row in report[f"by_{key}"]["most_missed"]], wanted)
+        self.assertIn("by registered domain", self.output("replay", "t.csv", "--details"))
+
+    def test_details_and_lifetimes_add_up_to_the_lookups_after_the_warm_up(self):
+        report = self.report("replay", CAPTURE, "--details", "--warmup", 20, "--resolver", "pdns")
+        for ranking in report["by_domain"], report["by_client"]:
+            rows = [*ranking["most_missed"], ranking["others"]]
+            for key in "lookups", "hits":
+                self.assertEqual(sum(row[key] for row in rows), report["cache"][key])
+        for lifetimes in report["lifetimes"], self.report("size", CAPTURE, "--warmup", 20,
+                                                          "--resolver", "pdns")["lifetimes"]:
+            self.assertEqual(sum(band["lookups"] for band in lifetimes), report["cache"]["lookups"])
 
     def test_a_capacity_that_was_never_reached_draws_a_warning(self):
         self.assertIn("cache_never_full", codes(self.report("replay", CAPTURE, "--capacity", "1M")))

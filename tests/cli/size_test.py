@@ -83,6 +83,27 @@ class SizeTest(ProgramTest):
         replay = self.report("replay", CAPTURE, "--capacity", 500, "--min-ttl", 60)
         self.assertEqual(report["curves"][1]["points"][0]["hits"], replay["cache"]["hits"])
 
+    def test_every_combination_equals_its_own_replay(self):
+        for varied in [{"resolver": ["kresd", "dnsdist"], "traffic": ["1x", "2x"]},
+                       {"nodes": ["1", "3"], "routing": ["random", "name"]}]:
+            flags = [f"--vary={name}={','.join(values)}" for name, values in varied.items()]
+            curves = self.report("size", CAPTURE, "--capacity", 500, *flags)["curves"]
+            self.assertEqual(len(curves), 4)
+            for curve in curves:
+                with self.subTest(curve["variant"]):
+                    same = [f"--{setting}" for setting in curve["variant"].split(", ")]
+                    if "--nodes=1" in same:
+                        same = []
+                    replay = self.report("replay", CAPTURE, "--capacity", 500, *same)
+                    self.assertEqual(curve["points"][0]["hits"], replay["cache"]["hits"])
+
+    def test_an_unlimited_cache_is_not_said_to_hold_fewer_than_are_live(self):
+        flags = ["size", CAPTURE, "--max-ttl", 3, "--sweep-interval", 1]
+        ceiling = self.report(*flags)["ceiling"]
+        self.assertLess(ceiling["entries"], ceiling["peak_live_entries"])
+        self.assertIn(f"with at most {ceiling['peak_live_entries']:,} entries live at once.",
+                      self.output(*flags))
+
     def write_mostly_short_lived(self):
         """Names that last and come back, among many that expire at once and crowd them out."""
         draw = random.Random(1)
@@ -114,7 +135,9 @@ class SizeTest(ProgramTest):
 
     def test_mistakes_in_vary_are_named(self):
         for flags, cause in [(["colour=red"], "not one of min-ttl"), (["min-ttl="], "empty item"),
-                             (["min-ttl=0,5", "--min-ttl", 9], "given too")]:
+                             (["min-ttl=0,5", "--min-ttl", 9], "given too"),
+                             (["nodes=1,2", "--vary", "nodes=3"], "varied twice"),
+                             (["routing=name,client"], "give --nodes")]:
             self.assertRegex(self.failure("size", CAPTURE, "--vary", *flags, code=2),
                              f"--vary: .*{cause}")
 

@@ -35,11 +35,12 @@ def compare(store: Store, simulator: Simulator) -> list[Table]:
         if not (measured := store.result(recording)):
             rates.add_missing(recording.name, installed=True)
             continue
+        promised = advice["configured"]
         lines = " ".join(line.strip() for line in advice["configuration"])
-        real, predicted = 100 * measured["hits"] / measured["queries"], 100 * advice["hit_rate"]
+        real, predicted = 100 * measured["hits"] / measured["queries"], 100 * promised["hit_rate"]
         rates.add([profile, f"`{lines}`", f"{real:.2f}", f"{predicted:.2f}"], predicted - real,
                   None)
-        real, predicted = measured["resident"] / 2**20, advice["modelled_process_bytes"] / 2**20
+        real, predicted = measured["resident"] / 2**20, promised["peak_process_bytes"] / 2**20
         memory.add([profile, f"{real:.1f}", f"{predicted:.1f}"], 100 * (predicted / real - 1),
                    limit_for(recording.resolver))
     return [rates, memory]

@@ -4,6 +4,7 @@
 
 #include <CLI/CLI.hpp>
 #include <charconv>
+#include <cmath>
 
 #include "cli/base/errors.h"
 #include "cli/base/text.h"
@@ -70,6 +71,19 @@ replay::Disruptions::Outage parse_outage(std::string_view text) {
   return {parse_time(text.substr(0, plus)), parse_time(text.substr(plus + 1))};
 }
 
+replay::Pace parse_pace(std::string_view text) try {
+  const std::string word = lower_case(trimmed(text));
+  const std::string figure = word.ends_with('x') ? word.substr(0, word.size() - 1) : word;
+  const size_t slash = figure.find('/');
+  const double factor = parse_number(figure.substr(0, slash)) /
+                        (slash == std::string::npos ? 1 : parse_number(figure.substr(slash + 1)));
+  if (std::isnan(factor) || factor < 0.01 || factor > 1000) throw UsageError("out of range");
+  return {factor};
+} catch (const UsageError&) {
+  throw UsageError(
+      fmt::format("'{}' is not a factor from 0.01x to 1000x, such as 2x or 4/3x", text));
+}
+
 Type<bool> on_or_off() {
   return {types::choice({"on", "off"}).form, [](std::string_view text) {
             return parse_choice(text, {"on", "off"}) == "on";
@@ -91,7 +105,7 @@ void take_sizes(const replay::Model& other, ConfigSizes kept, replay::Model& mod
   model.main_pool = other.main_pool;
   model.negative_pool = other.negative_pool;
   if (model.packet_cache && other.packet_cache) model.packet_cache->room = other.packet_cache->room;
-  if (kept == ConfigSizes::kNone) model.rrset_pool = other.rrset_pool;
+  if (kept != ConfigSizes::kBesideFlag) model.rrset_pool = other.rrset_pool;
 }
 
 }  // namespace
@@ -158,11 +172,20 @@ void ModelFlags::declare_what_ifs(Options& options) {
       "--server-lookups", server_lookups_, types::count(0, 13),
       "Assumed queries for name servers' addresses, for each new delegation (default: 1 for "
       "unbound and bind, else 0)");
+  options.add("--traffic", pace_, Type<replay::Pace>{{"FACTOR"}, parse_pace},
+              "So many times the traffic, such as 2x or 4/3x, modelled as the same lookups coming "
+              "faster (default: 1x)");
   options.add("--outage", disruptions_.outage,
               Type<replay::Disruptions::Outage>{{"START+LENGTH"}, parse_outage},
               "Upstream answers nothing then, counted from the first lookup, such as 10m+30s");
   options.add("--restart", disruptions_.restart, Type<replay::Micros>{{"TIME"}, parse_time},
               "The caches are emptied then, counted from the first lookup");
+}
+
+void ModelFlags::set(const std::string& flag, const std::string& text) {
+  Options options;
+  declare(options);
+  options.set(flag, text);
 }
 
 void ModelFlags::load_config(Session& session, ConfigSizes sizes) {
@@ -174,8 +197,8 @@ void ModelFlags::load_config(Session& session, ConfigSizes sizes) {
   const replay::Assignments set = parse_settings("--set", settings_, profile());
   const replay::Model unsized = model_by_settings();
   put_config(session.report(), *config_, [&](const replay::Setting& setting) {
-    const bool is_left_out =
-        setting.size && sizes != ConfigSizes::kAll && setting.effect.read(unsized).empty();
+    const bool is_left_out = setting.size && sizes != ConfigSizes::kAll &&
+                             sizes != ConfigSizes::kToJudge && setting.effect.read(unsized).empty();
     return is_left_out || set.contains(&setting);
   });
 }
@@ -219,6 +242,7 @@ replay::Model ModelFlags::on_site(replay::Model model) const {
     model.front = std::make_shared<replay::Model>(std::move(*front));
   }
   model.fetch_time = fetch_time_.value_or(replay::FetchTime{.is_learned = resolver_.has_value()});
+  model.pace = pace_;
   model.warmup = warmup_;
   model.nodes = nodes_;
   model.routing = routing_;
@@ -311,6 +335,7 @@ void ModelFlags::put_settings(Report& report) const {
   }
   settings["restart"] = disruptions_.restart ? Json(in_seconds(*disruptions_.restart)) : Json();
   settings["restart_tier"] = restarted_names()[static_cast<size_t>(restarted_)];
+  settings["traffic"] = pace_.factor;
   settings["front"] = front_.settings();
   settings["nodes"] = rules.nodes;
   settings["routing"] = routing_names()[static_cast<size_t>(rules.routing)];
@@ -332,6 +357,13 @@ void ModelFlags::put_settings(Report& report) const {
 }
 
 void ModelFlags::add_notes(Report& report) const {
+  if (pace_.factor != 1 ||
+      show(value_at(report.data(), "settings.vary")).find("traffic=") != std::string::npos) {
+    report.add(
+        Note{"Other traffic is modelled: the same lookups come faster or slower, while TTLs and "
+             "fetch times stay. New clients bring new names too, so more traffic may hit less, and "
+             "need more room, than this shows."});
+  }
   if (!front_.is_checked()) {
     report.add(Note{fmt::format(
         "The front's rules, of {}, are not checked against the real program.", front_.name())});

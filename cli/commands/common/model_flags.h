@@ -16,6 +16,7 @@ class Session;
 enum class ConfigSizes : uint8_t {
   kAll,
   kBesideFlag,  ///< those that `--memory` and `--capacity` do not stand for: Unbound's RRsets
+  kToJudge,     ///< none, but a verdict goes by them
   kNone,
 };
 
@@ -25,8 +26,10 @@ class ModelFlags {
  public:
   /// With `takes_lists`, the front may be given several sizes.
   void declare(Options& options, bool takes_lists = false);
-  /// Those that `size --vary` can set; `declare` includes them.
+  /// `declare` includes them.
   void declare_what_ifs(Options& options);
+  /// As if the user had typed `flag text`. Throws `UsageError`.
+  void set(const std::string& flag, const std::string& text);
 
   /// Reads the file of `--config`, if there is one, and reports what it holds. A command calls this
   /// before any of the functions below.
@@ -77,6 +80,7 @@ class ModelFlags {
   std::shared_ptr<const Config> config_;  // which then owns the profile of `resolver_`
   ConfigSizes config_sizes_ = ConfigSizes::kAll;
   WhatIfs what_ifs_;
+  replay::Pace pace_;
   std::optional<uint32_t> sweep_interval_;
   std::optional<replay::FetchTime> fetch_time_;
   std::vector<std::string> settings_;

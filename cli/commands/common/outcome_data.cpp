@@ -96,9 +96,11 @@ std::string entries_text(const Json& count) {
 void add_timeline_charts(Report& report, const Json& timeline, Shown hit_rate_shown) {
   report.add(LineChart("Hit rate over time", "second", "hit_rate").add_series("hit rate", timeline),
              hit_rate_shown);
-  report.add(
-      LineChart("Memory over time", "second", "allocated_bytes").add_series("allocated", timeline),
-      Shown::kInHtml);
+  // The timeline's bytes are those of our own layout, and say nothing of a real resolver's.
+  LineChart held = value_at(report.data(), "resolver").is_null()
+                       ? LineChart("Memory over time", "second", "allocated_bytes")
+                       : LineChart("Entries over time", "second", "entries");
+  report.add(held.add_series("held", timeline), Shown::kInHtml);
 }
 
 }  // namespace dnscachesim::cli

@@ -94,6 +94,9 @@ std::unique_ptr<OutputFile> Session::open_output(const std::string& path) {
 }
 
 void Session::start() {
+  const std::vector<std::string> what_ifs =
+      options_.as_typed({"What if", "Front", "--nodes", "--routing", "--vary", "--process-memory"});
+  if (!what_ifs.empty()) report_["what_ifs"] = what_ifs;
   protect_inputs(options_.input_paths());
   for (Export& target : exports_) target.file = open_output(target.path);
 }

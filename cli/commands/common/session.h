@@ -20,6 +20,7 @@ class Session {
 
   Report& report() { return report_; }
   const Options& options() const { return options_; }
+  bool wants_details() const { return details_; }
 
   /// Throws if an output, opened already or later, would overwrite one of these. Options of type
   /// `input_path` are covered; this is for files found in folders, patterns and lists.

@@ -18,19 +18,22 @@ Json tier_data(const replay::TierOutcome& tier, std::string name, const replay::
   data["entries"] = tier.entries;
   data["allocated_bytes"] = tier.allocated_bytes;
   data["evictions"] = tier.evictions;
-  put_modelled_memory(data, tier.modelled, profile, nodes);
+  put_modelled_memory(data, tier, profile, nodes);
   if (Json pools = pools_data(tier); !pools.is_null()) data["pools"] = std::move(pools);
   return data;
 }
 
 }  // namespace
 
-void put_modelled_memory(Json& into, const replay::ModelledBytes& bytes,
+void put_modelled_memory(Json& into, const replay::TierOutcome& tier,
                          const replay::Profile* profile, uint32_t nodes) {
   if (profile == nullptr || !profile->model.sizes) return;
+  const replay::ModelledBytes& bytes = tier.modelled;
   if (bytes.reported != 0) into["modelled_own_bytes"] = bytes.reported / nodes;
   into["modelled_cache_bytes"] = bytes.resident / nodes;
   into["modelled_process_bytes"] = profile->idle_bytes + bytes.resident / nodes;
+  into["peak_cache_bytes"] = tier.peak_resident_bytes();
+  into["peak_process_bytes"] = profile->idle_bytes + tier.peak_resident_bytes();
 }
 
 Json pools_data(const replay::TierOutcome& tier) {
@@ -94,7 +97,8 @@ Json upstream_data(const replay::Outcome& outcome, const replay::Model& model,
   if (traffic.upstream.sent() == 0) return data;
   data["observed_queries"] = traffic.upstream.sent();
   data["observed_queries_per_second"] =
-      replay::share_of(traffic.upstream.sent(), uint64_t{outcome.counted_seconds} + model.warmup);
+      replay::share_of(traffic.upstream.sent(), uint64_t{outcome.counted_seconds} + model.warmup) /
+      model.pace.factor;
   return data;
 }
 

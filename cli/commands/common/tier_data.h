@@ -5,8 +5,9 @@
 
 namespace dnscachesim::cli {
 
-/// Per node, and nothing for a model with no sizes. `profile` may be null.
-void put_modelled_memory(Json& into, const replay::ModelledBytes& bytes,
+/// For one node: the mean at the end, and the highest peak. Nothing for a model with no sizes.
+/// `profile` may be null.
+void put_modelled_memory(Json& into, const replay::TierOutcome& tier,
                          const replay::Profile* profile, uint32_t nodes);
 
 /// Null if the tier has only one.

@@ -59,9 +59,10 @@ class FleetCommand final : public Command {
         .add("--instances", instances_, types::count(1, kMaxInstances),
              "The instances that hold those entries")
         ->needs("--entries");
-    const Type<std::string> side_type = types::text("BYTES|LAYOUT|FILE");
+    const Type<std::string> side_type = types::text("BYTES|LAYOUT|RESOLVER|FILE");
     options.add("--from", from_, side_type,
-                "An entry before: its bytes, a layout, or a saved result (default: baseline)");
+                "An entry before: its bytes, a layout, a real resolver, or a saved result "
+                "(default: baseline)");
     options.add("--to", to_, side_type, "An entry after, given as for --from (default: packed)");
     options.add("--policy", policy_, types::choice(policy_names()),
                 "Eviction policy (default: lru)");
@@ -76,10 +77,11 @@ class FleetCommand final : public Command {
     if (policy_ && from_policy_ && to_policy_)
       throw UsageError("--policy has no side left beside --from-policy and --to-policy");
     model_.load_config(session, ConfigSizes::kNone);
-    replay::SiteOptions options{.model = model_.model(),
-                                .from = parse_footprint(from_, Side::kFrom),
+    replay::SiteOptions options{.from = parse_footprint(from_, Side::kFrom),
                                 .to = parse_footprint(to_, Side::kTo),
                                 .history_limit = model_.history_limit()};
+    if (sites_path_) follow_resolver_of(options);
+    options.model = model_.model();
     const std::string policy = policy_.value_or(model_.default_policy());
     options.from.policy = &cache::policy_named(from_policy_.value_or(policy));
     options.to.policy = &cache::policy_named(to_policy_.value_or(policy));
@@ -136,6 +138,19 @@ class FleetCommand final : public Command {
         ->excludes("--check");
   }
 
+  // A resolver's memory is modelled for the entries that its own rules store.
+  void follow_resolver_of(const replay::SiteOptions& sides) {
+    if (sides.to.resolver != nullptr)
+      throw UsageError(
+          "--to: with SITES, only --from can be a resolver; use --entries, or a run for each");
+    if (sides.from.resolver == nullptr) return;
+    if (!model_.resolver()) model_.set("--resolver", from_);
+    if (model_.profile()->name != sides.from.resolver->name) {
+      throw UsageError(fmt::format("--from is {}, but the rules are those of {}", sides.from.name,
+                                   model_.profile()->name));
+    }
+  }
+
   void record_terms(Json& settings) const {
     settings["overhead"] = terms_.overhead;
     settings["occupancy"] = terms_.occupancy;
@@ -148,8 +163,9 @@ class FleetCommand final : public Command {
       session.options().refuse_group(group, "needs a CSV of SITES: --entries replays no traffic");
     replay::StandardMixCosts mix(options.from.policy->make);
     const auto per_entry = [&](const replay::Footprint& side) -> SideMemory {
-      if (side.layout == nullptr) return {side.name, "stated", side.per_entry};
-      return {side.name, "measured on the standard mix", mix.per_entry(*side.layout)};
+      const bool is_stated = side.layout == nullptr && side.resolver == nullptr;
+      return {side.name, side.basis() + (is_stated ? "" : " on the standard mix"),
+              side.layout != nullptr ? mix.per_entry(*side.layout) : side.per_entry};
     };
     Report& report = session.report();
     report["settings"]["entries"] = entries_;
@@ -213,8 +229,16 @@ class FleetCommand final : public Command {
       present_fleet(report);
     }
     model_.add_notes(report);
-    if (model_.resolver())
-      report.add(Note{"Memory is that of the two layouts, and not the resolver's own."});
+    if (options.from.resolver != nullptr) {
+      report.add(Note{fmt::format(
+          "The memory before is what {}'s caches add to its process, modelled on each site's "
+          "traffic. For the idle process too, give --overhead {}.",
+          options.from.name, fmt::format("{}MiB", options.from.resolver->idle_bytes >> 20))});
+    } else if (model_.resolver()) {
+      report.add(Note{
+          fmt::format("Memory is that of the two layouts. For the resolver's own, give --from {}.",
+                      model_.profile()->name)});
+    }
     if (const replay::Profile* profile = model_.profile();
         profile != nullptr && options.changes_policy() &&
         options.to.policy->name != profile->policy) {

@@ -16,7 +16,8 @@ const Json& additions() {
                                   {"recursion", false},     {"server_lookups", 0},
                                   {"set", Json::array()},   {"front", nullptr},
                                   {"restart", nullptr},     {"outage", nullptr},
-                                  {"restart_tier", "both"}, {"config", nullptr}};
+                                  {"restart_tier", "both"}, {"traffic", 1.0},
+                                  {"config", nullptr}};
   return kAdditions;
 }
 

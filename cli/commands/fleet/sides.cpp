@@ -26,6 +26,12 @@ std::optional<double> stated_bytes(const std::string& text) try {
   return std::nullopt;
 }
 
+const replay::Profile* resolver_called(const std::string& text) try {
+  return replay::choose_profile(lower_case(text)).profile;
+} catch (const std::invalid_argument&) {
+  return nullptr;
+}
+
 Memory per_entry_in(const Json& figures) {
   const Json& allocated = value_at(figures, "bytes_per_entry");
   const Json& resident = value_at(figures, "resident_bytes_per_entry");
@@ -78,8 +84,15 @@ Footprint parse_footprint(const std::string& text, Side side) {
     return {.name = fmt::format("{:g} B", *bytes), .per_entry = {*bytes}};
   }
   if (access(text.c_str(), F_OK) == 0) return saved_footprint(text, side);
-  throw UsageError(fmt::format("{}: '{}' is not bytes, a layout's name or a file{}", option, text,
-                               suggestion(text, layout_names())));
+  if (const replay::Profile* profile = resolver_called(text)) {
+    if (!profile->model.sizes)
+      throw UsageError(fmt::format("{}: {} has no model of its memory", option, profile->name));
+    return replay::resolver_footprint(*profile);
+  }
+  std::vector<std::string> names = layout_names();
+  std::ranges::copy(replay::profile_names(), std::back_inserter(names));
+  throw UsageError(fmt::format("{}: '{}' is not bytes, a layout, a resolver or a file{}", option,
+                               text, suggestion(text, names)));
 }
 
 }  // namespace dnscachesim::cli

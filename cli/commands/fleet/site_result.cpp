@@ -17,7 +17,7 @@ using replay::Service;
 constexpr size_t kLongestStem = 120;
 
 SideMemory side_of(const replay::Footprint& footprint, const replay::Memory& bytes) {
-  return {footprint.name, footprint.layout != nullptr ? "measured" : "stated", bytes};
+  return {footprint.name, footprint.basis(), bytes};
 }
 
 double amount_at(const Json& data, const std::string& path) {

@@ -71,8 +71,9 @@ Table memory_table(const Report& report) {
   if (!value_at(report.data(), "settings.fleet_entries").is_null())
     fields.emplace_back("step_fleet_bytes");
   const Json& entries = value_at(rows.front(), "entries");
-  return {fmt::format("Memory per entry, with {} entries", show(entries, Unit::kCount)), rows,
-          fields};
+  return {fmt::format("Memory per entry, with {} entries{}", show(entries, Unit::kCount),
+                      rows.size() > 1 ? "; a step is measured against the row above" : ""),
+          rows, fields};
 }
 
 Table speed_table(const Json& rows) {

@@ -84,6 +84,7 @@ class ReplayCommand final : public Command {
                                   .against = against_ ? &cache::layout_named(*against_) : nullptr,
                                   .reference = model_.reference_model(),
                                   .verify = verify_,
+                                  .breaks_down = session.wants_details(),
                                   .history_limit = model_.history_limit()};
     if (options.model.size && (capacity_ || memory_))
       throw UsageError(

@@ -110,6 +110,24 @@ void put_unused(Json& data, const replay::UnusedEntries& unused, uint64_t entrie
   }
 }
 
+Json ranking_data(const replay::CountsByName::Ranking& ranking, const char* key, uint64_t misses) {
+  const auto row_data = [&](const HitCount& count) {
+    Json data = hit_count_data(count);
+    data["misses"] = count.misses();
+    data["share_of_misses"] = share_of(count.misses(), misses);
+    return data;
+  };
+  Json data;
+  data["exact"] = ranking.is_exact;
+  data["most_missed"] = Json::array();
+  for (const auto& [name, count] : ranking.rows) {
+    Json& row = data["most_missed"].emplace_back(Json{{key, name}});
+    row.update(row_data(count));
+  }
+  data["others"] = row_data(ranking.rest);
+  return data;
+}
+
 }  // namespace
 
 void put_replay_data(Report& report, const replay::ReplayOptions& options,
@@ -133,7 +151,7 @@ void put_replay_data(Report& report, const replay::ReplayOptions& options,
 
   Json& memory = report["memory"];
   put_memory(memory, result.memory);
-  put_modelled_memory(memory, outcome.modelled, flags.profile(), options.model.nodes);
+  put_modelled_memory(memory, outcome.tiers.back(), flags.profile(), options.model.nodes);
   if (Json pools = pools_data(outcome.tiers.back()); !pools.is_null())
     report["pools"] = std::move(pools);
   if (options.model.front) report["tiers"] = tiers_data(outcome, options.model, flags);
@@ -154,6 +172,10 @@ void put_replay_data(Report& report, const replay::ReplayOptions& options,
     item["hit_rate"] = assumed.hit_rate;
   }
   put_unused(report["never_reused"], result.unused, result.memory.entries);
+  if (const auto& breakdown = result.breakdown) {
+    report["by_domain"] = ranking_data(breakdown->domains, "domain", outcome.stats.all.misses());
+    report["by_client"] = ranking_data(breakdown->clients, "client", outcome.stats.all.misses());
+  }
   report["lifetimes"] = lifetimes_data(result.lifetimes);
   report["waits"] = waits_data(outcome.stats.waits);
   report["timeline"] = timeline_data(outcome);

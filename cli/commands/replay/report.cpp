@@ -16,17 +16,30 @@ namespace {
 constexpr size_t kTypesShown = 5;
 constexpr double kFloodShare = 0.1;  // a domain with this share of the cache unused is worth a line
 
+// It is the figure that the reader would configure or buy.
+std::string memory_text(const Json& data) {
+  const Json& memory = value_at(data, "memory");
+  if (const Json& process = value_at(memory, "peak_process_bytes"); !process.is_null()) {
+    return fmt::format("{}{} takes {} at its peak (modelled)",
+                       count_at(data, "settings.nodes") > 1 ? "the busiest " : "",
+                       text_at(data, "resolver.name"), show(process, Unit::kBytes));
+  }
+  const Json& each = value_at(memory, "bytes_per_entry");
+  return fmt::format("the cache takes {} for {}{}",
+                     show(value_at(memory, "allocated_bytes"), Unit::kBytes),
+                     entries_text(value_at(memory, "entries")),
+                     each.is_null() ? "" : " at " + show(each, Unit::kEntryBytes) + " each");
+}
+
 std::string outcome_text(const Json& data) {
   const Json& tiers = value_at(data, "tiers");
-  const Json& each = value_at(data, "memory.bytes_per_entry");
   return fmt::format(
-      "Hit rate {} over {}{} {}{}.", show(value_at(data, "cache.hit_rate"), Unit::kShare),
+      "Hit rate {} over {}{} {}.", show(value_at(data, "cache.hit_rate"), Unit::kShare),
       counted(value_at(data, "cache.lookups"), "lookup"),
       tiers.empty() ? ";"
-                    : fmt::format(", of which the front answers {}; behind it are",
+                    : fmt::format(", of which the front answers {}; behind it,",
                                   show(value_at(tiers.front(), "hit_rate"), Unit::kShare)),
-      entries_text(value_at(data, "memory.entries")),
-      each.is_null() ? "" : " at " + show(each, Unit::kEntryBytes) + " each");
+      memory_text(data));
 }
 
 // Such as `288 TB over 250G entries`.
@@ -101,6 +114,45 @@ Facts bytes_per_entry(const Json& memory) {
   return Facts::shares("Bytes per entry by part", parts, Unit::kEntryBytes);
 }
 
+// Under a real resolver, the layout's figures matter only where layouts are compared.
+void add_memory(Report& report) {
+  const Json& data = report.data();
+  const Json& memory = value_at(data, "memory");
+  const bool is_modelled = memory.contains("peak_process_bytes");
+  report.add(Facts(count_at(data, "settings.nodes") > 1 ? "Each resolver's memory (modelled)"
+                                                        : "The resolver's memory (modelled)",
+                   memory,
+                   {{"peak_process_bytes", "Process at its peak, to provide"},
+                    {"modelled_cache_bytes", "Its caches, at the end"},
+                    {"modelled_own_bytes", "What its own statistics would say"}}));
+  const bool is_aside = is_modelled && !data.contains("savings") && !data.contains("projection");
+  const Shown shown = is_aside ? Shown::kInDetail : Shown::kAlways;
+  report.add(
+      Facts(fmt::format("{} ({}, {})", is_modelled ? "The same entries in our cache" : "Memory",
+                        text_at(data, "settings.layout"), text_at(data, "settings.policy")),
+            memory,
+            {{"allocated_bytes", "Allocated, to configure"},
+             {"resident_bytes", "Resident, to provide"},
+             {"payload_bytes", "Keys and records alone"},
+             "entries",
+             "bytes_per_entry"})
+          .add(value_at(data, "cache"), "stale_bytes"),
+      shown);
+  report.add(bytes_per_entry(memory), shown);
+}
+
+void add_ranking(Report& report, const std::string& key, std::string_view title) {
+  const Json& ranking = value_at(report.data(), "by_" + key);
+  if (value_at(ranking, "most_missed").empty()) return;
+  Table table(fmt::format("The most misses, by {}{}", title,
+                          value_at(ranking, "exact") == true ? "" : " (at least so many)"),
+              value_at(ranking, "most_missed"),
+              {key, "lookups", "hit_rate", "misses", "share_of_misses"});
+  if (count_at(ranking, "others.lookups") > 0)
+    table.add_row(value_at(ranking, "others")).cells.front() = "all others";
+  report.add(std::move(table), Shown::kInDetail);
+}
+
 void add_what_if(Report& report) {
   const Json& data = report.data();
   const Json& what_if = value_at(data, "what_if");
@@ -167,18 +219,8 @@ void report_replay(Report& report, const replay::ReplayOptions& options,
                       {"latency.p99", "p99"}}));
   }
   report.add(Facts::shares("Misses by cause", value_at(cache, "miss_causes"), Unit::kCount));
-  report.add(
-      Facts(fmt::format("Memory ({}, {})", text_at(data, "settings.layout"),
-                        text_at(data, "settings.policy")),
-            memory,
-            {"entries", "payload_bytes", "allocated_bytes", "resident_bytes", "bytes_per_entry"})
-          .add(cache, "stale_bytes"));
-  report.add(bytes_per_entry(memory));
+  add_memory(report);
   report.add(hit_rates_by_type(cache));
-  report.add(Facts(options.model.nodes > 1 ? "Each resolver's memory (modelled)"
-                                           : "The resolver's memory (modelled)",
-                   memory,
-                   {"modelled_own_bytes", "modelled_cache_bytes", "modelled_process_bytes"}));
   report.add(pools_table("Pools", value_at(data, "pools")));
   report.add(tiers_table(value_at(data, "tiers")));
   add_disruption_details(report);
@@ -190,6 +232,8 @@ void report_replay(Report& report, const replay::ReplayOptions& options,
   report.add(fetch_time_note(data));
   add_upstream_note(report);
   add_never_reused(report);
+  add_ranking(report, "domain", "registered domain");
+  add_ranking(report, "client", "client");
   report.add(Table("Each node", value_at(data, "nodes.each"),
                    {"node", "lookups", "hit_rate", "entries", "allocated_bytes"}),
              Shown::kInDetail);

@@ -1,51 +1,37 @@
+#include <fmt/format.h>
+
 #include <CLI/CLI.hpp>
 
 #include "cli/base/errors.h"
+#include "cli/base/text.h"
 #include "cli/commands/commands.h"
 #include "cli/commands/common/input_flags.h"
 #include "cli/commands/common/watch.h"
 #include "cli/commands/size/report.h"
-#include "cli/commands/size/variants.h"
 #include "cli/commands/size/watch_report.h"
+#include "cli/system/interrupt.h"
 #include "cli/system/progress.h"
 #include "replay/studies/driver/parallel.h"
+#include "replay/studies/sizing/provisioner.h"
 #include "replay/studies/sizing/watch.h"
 
 namespace dnscachesim::cli {
 namespace {
 
-using cache::Capacity;
-
 enum class Swept : uint8_t { kBack, kFront };
 
-// What the flags say of one tier.
-struct TierChoice {
-  std::vector<Capacity> sizes;
-  std::vector<std::string> policies;
-  const replay::Profile* profile;
-};
-
-// A size that a setting gives is one to sweep, like those of the flags.
-void take_set_sizes(std::vector<replay::Variant>& variants, std::vector<Capacity>& sizes) {
-  if (!variants.front().model.size) return;
-  if (!sizes.empty())
-    throw UsageError("a setting gives the size, and so does --capacity or --memory");
-  for (replay::Variant& variant : variants) {
-    const Capacity size = std::exchange(variant.model.size, std::nullopt).value_or(Capacity());
-    if (sizes.empty() || size.limit != sizes.front().limit) sizes.push_back(size);
+void require_room(uint64_t process_bytes, const replay::Variant& variant) {
+  const replay::Profile* profile = variant.profile;
+  if (profile == nullptr || !profile->model.sizes)
+    throw UsageError("--process-memory needs --config, or a --resolver whose memory is modelled");
+  if (std::ranges::count(variant.policies, profile->policy) == 0)
+    throw UsageError(fmt::format("--process-memory: {} evicts by {}, which --policy leaves out",
+                                 profile->name, profile->policy));
+  if (replay::usable_part_of(process_bytes) <= profile->idle_bytes) {
+    throw UsageError(fmt::format(
+        "--process-memory: {} takes {} when idle, and a tenth of the limit is kept spare",
+        profile->name, show(profile->idle_bytes, Unit::kBytes)));
   }
-  if (sizes.size() > 1) variants = {{"", variants.front().model}};
-}
-
-void fix_back_and_free_front(const TierChoice& back, replay::Model& model) {
-  if (back.sizes.size() > 1 || back.policies.size() > 1 || back.policies.front() == replay::kBelady)
-    throw UsageError("while the front is swept, the back takes one size and one real policy");
-  model.size = back.sizes.empty() ? Capacity() : back.sizes.front();
-  model.policy = cache::policy_named(back.policies.front()).name;
-  replay::Model front = *model.front;
-  front.size.reset();
-  front.policy = {};
-  model.front = std::make_shared<replay::Model>(std::move(front));
 }
 
 class SizeCommand final : public Command {
@@ -55,13 +41,17 @@ class SizeCommand final : public Command {
         "size",
         "Find how large a cache should be, and which policy does best",
         "Reads the input once, runs every capacity and policy over it, and recommends the smallest "
-        "cache that comes within one point of an unlimited one, or that reaches a target.",
-        {{"Get a curve and a recommendation", "capture.pcap"},
+        "cache that comes within one point of an unlimited one, or that reaches a target. With "
+        "--config it opens with a verdict on that file's sizes.",
+        {{"Judge a resolver's configuration", "capture.pcap --config /etc/unbound/unbound.conf"},
+         {"See what fits in a container", "capture.pcap --resolver coredns --process-memory 170Mi"},
+         {"Get a curve and a recommendation", "capture.pcap"},
          {"Compare policies, and keep a report to look at",
           "capture.pcap --policy lru,sieve,s3fifo --export report.html"},
          {"Get the lines for Unbound's configuration",
           "capture.pcap --resolver unbound --target-hit-rate 90%"},
-         {"Compare TTL floors", "capture.pcap --vary min-ttl=0,30s,5m"},
+         {"Compare TTL floors, with today's traffic and with twice as much",
+          "capture.pcap --vary min-ttl=0,30s,5m --vary traffic=1x,2x"},
          {"Watch a resolver's dnstap, and keep metrics for Prometheus",
           "--listen dnstap.sock --capacity 100k,1M --report-every 1m --export dns.prom"}}};
   }
@@ -72,29 +62,35 @@ class SizeCommand final : public Command {
     input_.declare(options);
     watch_.declare(options);
     options.group("Sweep");
-    options.list("--capacity", capacities_, types::count(1, cache::Capacity::kUnlimited - 1),
+    options.list("--capacity", sweep_.capacities, types::count(1, cache::Capacity::kUnlimited - 1),
                  "Capacities in entries (default: chosen from the traffic)");
     options
-        .list("--memory", memories_, types::bytes(1),
+        .list("--memory", sweep_.memories, types::bytes(1),
               "Capacities in bytes; with --resolver, the resolver's own size setting")
         ->excludes("--capacity");
-    options.list("--policy", policies_, types::choice(policies),
+    options.list("--policy", sweep_.policies, types::choice(policies),
                  "Eviction policies (default: lru)");
-    options.add("--layout", layout_, types::choice(layout_names()),
+    options.add("--layout", sweep_.layout, types::choice(layout_names()),
                 "The layout whose memory is counted (default: packed)");
     options.add(
         "--target-hit-rate", target_, types::share(),
         "Recommend the smallest cache that reaches this (default: one point under the ceiling)");
     options.add("--sample", sample_, types::share(),
                 "Simulate only this share of the keys, and estimate the error (default: 100%)");
-    options.add("--vary", vary_, types::text("SETTING=A,B,..."),
-                "Compare values of a what-if flag, or of a setting of the resolver");
+    options.add("--process-memory", process_bytes_, types::bytes(1),
+                "Find the largest cache of the resolver whose whole process fits in this");
+    options.add("--horizon", horizon_, types::duration(),
+                "Project a need that is still growing to this much traffic (default: 1d)");
+    options.repeated("--vary", vary_, types::text("SETTING=A,B,..."),
+                     "Compare values of a what-if flag, of nodes, routing or resolver, or of a "
+                     "setting of the resolver");
     CLI::Option* sweep =
         options.add("--sweep", swept_, types::enumeration<Swept>({"back", "front"}),
                     "The tier to size (default: back, unless the front is given several sizes)");
     options.add("--chart", charted_, types::enumeration<Charted>({"hit-rate", "latency"}),
                 "What the first chart sets against memory (default: hit-rate)");
     options.add("--jobs", jobs_, types::jobs(), "Runs at a time (default: one for each core)");
+    stats_.declare(options);
     model_.declare(options, true);
     sweep->needs("--front");
   }
@@ -102,89 +98,84 @@ class SizeCommand final : public Command {
   std::vector<Format> formats() const override { return formats_with_metrics(); }
 
   void run(Session& session) override {
-    model_.load_config(session, ConfigSizes::kNone);
-    replay::SizingOptions options = sizing_options(session);
-    if (watch_.begin(session, options.traffic)) return watch(session, options);
-    const replay::SizingResult result = size_with_progress(options);
-    describe_run(session.report(), options, result);
-    report_sizing(session.report(), options, result, model_, charted_);
+    Plan plan = make_plan(session);
+    if (watch_.begin(session, plan.options.traffic)) return watch(session, plan);
+    stats_.load(plan.flags.front());
+    const replay::SizingResult result = size_with_progress(plan.options);
+    describe_run(session.report(), plan, result);
+    report_sizing(session.report(), plan, result, model_, stats_, charted_);
+    if (plan.options.process_bytes && !result.variants.front().provisions.largest && !stop_flag()) {
+      session.report().warn(
+          {"nothing_fits",
+           "not even the least sizes fit in --process-memory, so the advice exceeds it"});
+    }
   }
 
  private:
-  void watch(Session& session, replay::SizingOptions options) {
-    require_watchable(options);
+  void watch(Session& session, Plan plan) {
+    require_watchable(plan.options);
+    for (const char* flag : {"--process-memory", "--horizon", "--stats"}) {
+      if (session.options().given(flag))
+        throw UsageError(fmt::format("{} is for a recorded input, not for a watch", flag));
+    }
     Progress progress("Watching", "lookups");
-    options.reading_progress = [&](uint64_t done, auto /*share*/) { progress.update(done); };
+    plan.options.reading_progress = [&](uint64_t done, auto /*share*/) { progress.update(done); };
     const auto report_of = [&](const replay::SizingResult& result) {
       Report report = session.report();
-      describe_run(report, options, result);
-      report_watched_sizes(report, options, result, model_, charted_);
+      describe_run(report, plan, result);
+      report_watched_sizes(report, plan, result, model_, charted_);
       return report;
     };
     session.report() = report_of(replay::watch_sizes(
-        options, [&](const auto& so_far) { watch_.publish(session, report_of(so_far)); }));
+        plan.options, [&](const auto& so_far) { watch_.publish(session, report_of(so_far)); }));
   }
 
-  void describe_run(Report& report, const replay::SizingOptions& options,
-                    const replay::SizingResult& result) const {
+  void describe_run(Report& report, const Plan& plan, const replay::SizingResult& result) const {
     Json& settings = report["settings"];
-    settings["capacities"] = capacities_;
-    settings["memory_limits"] = memories_;
-    settings["policies"] = options.policies;
-    settings["layout"] = options.layout->name;
+    settings["capacities"] = sweep_.capacities;
+    settings["memory_limits"] = sweep_.memories;
+    settings["policies"] = plan.options.variants.front().policies;
+    settings["layout"] = plan.options.variants.front().layout->name;
     settings["target_hit_rate"] = target_;
     settings["sample"] = sample_;
-    settings["vary"] = vary_;
-    settings["sweep"] = options.sweeps_front ? "front" : "back";
+    settings["process_memory"] = process_bytes_;
+    settings["horizon"] = horizon_;
+    settings["vary"] = vary_.empty() ? Json() : Json(joined(vary_, " "));
+    settings["sweep"] = plan.options.sweeps_front ? "front" : "back";
     report_input(result.traffic, report);
     report.warn_all(result.warnings);
   }
 
-  replay::SizingOptions sizing_options(Session& session) const {
+  Plan make_plan(Session& session) {
     if (sample_ == 0) throw UsageError("--sample: a share of 0 holds nothing");
-    replay::SizingOptions options;
-    options.variants.front().model = model_.model();
-    if (vary_) options.variants = variants_of(model_, session.options(), *vary_);
-    const TierChoice swept = choose_tier(options);
-    const bool is_sized_in_bytes =
-        swept.profile != nullptr && !swept.profile->memory_setting.empty();
-    if (is_sized_in_bytes) options.unit = memory_unit_of(swept.profile);
-    for (const Capacity size : swept.sizes) {
-      options.unit = size.unit;
-      if (!size.is_unlimited()) options.limits.push_back(size.limit);
-    }
-    options.policies = swept.policies;
-    if (swept.profile != nullptr) options.own_policy = swept.profile->policy;
+    const bool has_front_sizes = model_.front().sizes().size() > 1;
+    if (swept_ == Swept::kBack && has_front_sizes)
+      throw UsageError("while the back is swept, the front takes one size");
+    const bool sweeps_front = swept_ == Swept::kFront || has_front_sizes;
+    model_.load_config(session, config_sizes(sweeps_front));
+
+    Plan plan = plan_for(variants_of(model_, session.options(), vary_), sweep_, sweeps_front);
+    replay::SizingOptions& options = plan.options;
+    const replay::Variant& first = options.variants.front();
     // A real resolver has no choice of policy.
-    if (policies_.empty() && swept.profile == nullptr && !options.sweeps_front)
+    if (sweep_.policies.empty() && first.profile == nullptr && !sweeps_front)
       options.rival_policy = "ttl-aware";
-    options.layout = &model_.layout_or_default(layout_);
+    if (!sweeps_front) options.today = configuration_to_judge(plan.flags.front(), first);
+    if (process_bytes_) require_room(*process_bytes_, first);
+    options.process_bytes = process_bytes_;
     options.target = target_;
     options.sample = sample_;
+    options.horizon = horizon_;
     options.jobs = jobs_;
     options.history_limit = model_.history_limit();
     options.traffic = input_.resolve(session);
-    return options;
+    return plan;
   }
 
-  // Leaves the models with no size for the tier that is swept.
-  TierChoice choose_tier(replay::SizingOptions& options) const {
-    TierChoice back{{}, without_repeats(policies_), model_.profile()};
-    for (const uint64_t entries : without_repeats(capacities_))
-      back.sizes.push_back({.limit = entries});
-    for (const uint64_t bytes : without_repeats(memories_))
-      back.sizes.push_back({memory_unit_of(back.profile), bytes});
-    if (policies_.empty()) back.policies.push_back(model_.default_policy());
-    take_set_sizes(options.variants, back.sizes);
-
-    const FrontFlags& flags = model_.front();
-    const TierChoice front{flags.sizes(), {flags.policy()}, flags.profile()};
-    if (swept_ == Swept::kBack && front.sizes.size() > 1)
-      throw UsageError("while the back is swept, the front takes one size");
-    options.sweeps_front = swept_ == Swept::kFront || front.sizes.size() > 1;
-    if (!options.sweeps_front) return back;
-    for (replay::Variant& variant : options.variants) fix_back_and_free_front(back, variant.model);
-    return front;
+  ConfigSizes config_sizes(bool sweeps_front) const {
+    if (sweep_.capacities.empty() && sweep_.memories.empty())
+      return sweeps_front ? ConfigSizes::kAll : ConfigSizes::kToJudge;
+    return sweeps_front ? ConfigSizes::kBesideFlag : ConfigSizes::kNone;
   }
 
   static replay::SizingResult size_with_progress(replay::SizingOptions options) {
@@ -203,13 +194,13 @@ class SizeCommand final : public Command {
   InputFlags input_;
   Watch watch_;
   ModelFlags model_;
-  std::vector<uint64_t> capacities_;
-  std::vector<uint64_t> memories_;
-  std::vector<std::string> policies_;
-  std::optional<std::string> layout_;
+  StatsFlag stats_;
+  SweepFlags sweep_;
   std::optional<double> target_;
   double sample_ = 1;
-  std::optional<std::string> vary_;
+  std::optional<uint64_t> process_bytes_;
+  uint32_t horizon_ = replay::kDefaultHorizon;
+  std::vector<std::string> vary_;
   std::optional<Swept> swept_;
   Charted charted_ = Charted::kHitRate;
   unsigned jobs_ = replay::default_jobs();

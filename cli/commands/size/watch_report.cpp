@@ -5,6 +5,7 @@
 #include "cli/commands/common/latency_data.h"
 #include "cli/commands/common/outcome_data.h"
 #include "cli/commands/common/watch.h"
+#include "cli/commands/size/data.h"
 #include "replay/studies/sizing/belady.h"
 
 namespace dnscachesim::cli {
@@ -15,8 +16,9 @@ using replay::SizePoint;
 std::string size_text(const replay::SizingOptions& options, const SizePoint& point) {
   const uint64_t limit = point.capacity.limit;
   return fmt::format("{} with {}", show(options.hit_rate_of(point), Unit::kShare),
-                     options.unit == cache::Capacity::Unit::kEntries ? entries_text(limit)
-                                                                     : show(limit, Unit::kBytes));
+                     point.capacity.unit == cache::Capacity::Unit::kEntries
+                         ? entries_text(limit)
+                         : show(limit, Unit::kBytes));
 }
 
 std::string range_text(const replay::SizingOptions& options, const replay::VariantResult& variant) {
@@ -54,19 +56,19 @@ void blank_empty_rates(Json& curves) {
 }  // namespace
 
 void require_watchable(const replay::SizingOptions& options) {
-  if (options.limits.empty()) {
+  if (std::ranges::any_of(options.variants, [](const auto& each) { return each.limits.empty(); })) {
     throw UsageError(
         "a watch keeps no traffic to choose sizes from; give them with --capacity or --memory");
   }
-  if (std::ranges::count(options.policies, replay::kBelady) > 0)
+  if (std::ranges::count(options.variants.front().policies, replay::kBelady) > 0)
     throw UsageError("--policy: belady needs the future, which a watch does not have");
   if (options.sample < 1) throw UsageError("--sample is for a recorded input, not for a watch");
 }
 
-void report_watched_sizes(Report& report, const replay::SizingOptions& options,
-                          const replay::SizingResult& result, const ModelFlags& flags,
-                          Charted charted) {
-  put_curves_data(report, options, result, flags);
+void report_watched_sizes(Report& report, const Plan& plan, const replay::SizingResult& result,
+                          const ModelFlags& flags, Charted charted) {
+  const replay::SizingOptions& options = plan.options;
+  put_curves_data(report, plan, result);
   blank_empty_rates(report["curves"]);
   flags.put_settings(report);
   set_points_csv(report);
@@ -77,7 +79,7 @@ void report_watched_sizes(Report& report, const replay::SizingOptions& options,
   }
   report.add(Headline{range_text(options, variant)});
   add_curves(report, charted);
-  flags.add_notes(report);
+  add_resolver_notes(report, plan, flags);
   report.add(fetch_time_note(report.data()));
   if (options.target)
     report.add(Headline{target_text(options, variant.curves.front(), *options.target)});

@@ -9,8 +9,7 @@ namespace dnscachesim::cli {
 void require_watchable(const replay::SizingOptions& options);
 
 /// In place of `report_sizing`, for a result of `watch_sizes`.
-void report_watched_sizes(Report& report, const replay::SizingOptions& options,
-                          const replay::SizingResult& result, const ModelFlags& flags,
-                          Charted charted);
+void report_watched_sizes(Report& report, const Plan& plan, const replay::SizingResult& result,
+                          const ModelFlags& flags, Charted charted);
 
 }  // namespace dnscachesim::cli

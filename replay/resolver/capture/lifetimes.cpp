@@ -24,6 +24,14 @@ double LifetimeHistogram::share_longer_than(double seconds) const {
                   count_between(1, kLongest));
 }
 
+std::optional<uint32_t> LifetimeHistogram::exceeded_by(double share) const {
+  const auto most = static_cast<uint64_t>(share * static_cast<double>(count_between(0, kLongest)));
+  uint32_t seconds = kLongest;
+  uint64_t longer = 0;
+  while (seconds > 0 && (longer += lookups_by_seconds_[seconds]) <= most) --seconds;
+  return seconds < kLongest ? std::optional(seconds) : std::nullopt;
+}
+
 uint64_t LifetimeHistogram::count_between(size_t first, size_t last) const {
   const auto counts = std::span(lookups_by_seconds_).subspan(first, last + 1 - first);
   return std::accumulate(counts.begin(), counts.end(), uint64_t{0});

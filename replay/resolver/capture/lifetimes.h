@@ -19,6 +19,8 @@ class LifetimeHistogram {
   std::vector<Band> bands() const;
   /// Of the lookups whose answers can be cached.
   double share_longer_than(double seconds) const;
+  /// What no more than `share` of all lookups exceed. Empty if that is a day or more.
+  std::optional<uint32_t> exceeded_by(double share) const;
 
  private:
   static constexpr uint32_t kLongest = 86400;  // and everything above

@@ -35,6 +35,8 @@ const cache::Key& key_of(const Lookup& lookup, const cache::KeyRule& rule, KeyRo
 
 QueryFeed::QueryFeed(std::span<const Layer> layers, const cache::LayoutInfo* sized_in)
     : key_rule_(layers[0].model.key),
+      pace_(layers[0].model.pace),
+      warmup_(layers[0].model.warmup),
       fetch_time_(layers[0].model.fetch_time),
       reads_every_answer_(sized_in != nullptr),
       splitter_(layers[0].model, sized_in),
@@ -74,7 +76,7 @@ void QueryFeed::learn_up_to(size_t end) {
     Query& query = queries_[place];
     query.key = key_of(lookup, key_rule_, keys_[place]);
     query.type = lookup.event.message.qtype();
-    query.asked = {lookup.time(), lookup.second};
+    query.asked = pace_.instant_of(lookup);
     query.fetch_micros = fetch_time_.is_learned ? lookup.fetch_micros : fetch_time_.fixed.count();
     query.place = static_cast<uint16_t>(place);
     query.observed = {.is_negative = lookup.has_summary && lookup.summary->is_negative,
@@ -83,7 +85,7 @@ void QueryFeed::learn_up_to(size_t end) {
                       .looks_new = lookup.looks_new};
     if (lookup.has_summary) preload_what_follows(*lookup.summary);
     route(lookup, query);
-    lifetimes_.add(splitter_.lifetime_of(lookup));
+    if (query.asked.second >= warmup_) lifetimes_.add(splitter_.lifetime_of(lookup));
   }
 }
 
@@ -92,9 +94,9 @@ void QueryFeed::route(const Lookup& lookup, Query& query) {
   const uint32_t node = router_.node_for(lookup);
   std::optional<uint32_t> truncated_at;
   if (lookup.has_summary && lookup.event.message.has_flag(wire::flag::kTruncated)) {
-    truncations_.add(query.key.hash(), lookup.second, node);
+    truncations_.add(query.key.hash(), query.asked.second, node);
   } else if (!lookup.came_over_udp) {
-    truncated_at = truncations_.take(query.key.hash(), lookup.second);
+    truncated_at = truncations_.take(query.key.hash(), query.asked.second);
   }
   query.is_retry = truncated_at.has_value();
   query.node = static_cast<uint16_t>(truncated_at.value_or(node));

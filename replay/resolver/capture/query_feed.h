@@ -46,7 +46,7 @@ class QueryFeed final : public QueryBatch {
   void preload_answer(const Query& query) const override;
   QueryBatch* behind() override { return behind_.get(); }
 
-  /// Under the last layer's rules.
+  /// Under the last layer's rules, after the warm-up.
   const LifetimeHistogram& lifetimes() const {
     const QueryFeed* last = this;
     while (last->behind_) last = last->behind_.get();
@@ -61,6 +61,8 @@ class QueryFeed final : public QueryBatch {
   void learn_the_rest();
 
   const cache::KeyRule key_rule_;
+  const Pace pace_;
+  const uint32_t warmup_;
   const FetchTime fetch_time_;
   const bool reads_every_answer_;
   AnswerSplitter splitter_;

@@ -4,6 +4,7 @@ namespace dnscachesim::replay {
 namespace {
 
 Model on_site_of(const Model& back, Model model) {
+  model.pace = back.pace;
   model.fetch_time = back.fetch_time;
   model.disruptions = back.disruptions;
   model.assumed_ttl = back.assumed_ttl;

@@ -8,6 +8,7 @@
 #include "cache/rules/freshness.h"
 #include "cache/rules/key_rule.h"
 #include "cache/rules/lifetime.h"
+#include "replay/resolver/model/query.h"
 #include "replay/resolver/model/room.h"
 #include "replay/resolver/model/size_model.h"
 #include "replay/resolver/model/upstream_rules.h"
@@ -37,6 +38,18 @@ struct FetchTime {
   /// On an input with these counts.
   bool takes_time(const TimingCounts& timing) const {
     return is_learned ? timing.waits > 0 : !is_instant();
+  }
+};
+
+/// More or less of the same traffic: its lookups come so many times as fast, while TTLs and fetch
+/// times stay as they are.
+struct Pace {
+  double factor = 1;
+
+  Instant instant_of(const Lookup& lookup) const {
+    if (factor == 1) return {lookup.time(), lookup.second};
+    const std::chrono::duration<double, std::micro> time = lookup.time() / factor;
+    return Instant::at(std::min(std::chrono::floor<Micros>(time), kLastTime));
   }
 };
 
@@ -97,6 +110,7 @@ struct Model {
   bool restarts = true;                ///< if there is a restart
   std::shared_ptr<const Model> front;  ///< a tier, which takes the following from this model
 
+  Pace pace;
   FetchTime fetch_time;
   Disruptions disruptions;
   std::optional<uint32_t> assumed_ttl;  ///< in place of the one that the trace assumed for a log

@@ -34,6 +34,7 @@ struct PoolOutcome {
   uint64_t evictions = 0;
   uint64_t peak_entries = 0;
   uint64_t peak_setting_bytes = 0;
+  uint64_t peak_resident_bytes = 0;  ///< modelled
 };
 
 struct TierOutcome {
@@ -46,6 +47,13 @@ struct TierOutcome {
   uint64_t peak_used = 0;
   ModelledBytes modelled;
   std::vector<PoolOutcome> pools;
+
+  /// Modelled, for one node. An allocator seldom gives one pool what another has freed.
+  uint64_t peak_resident_bytes() const {
+    uint64_t bytes = 0;
+    for (const PoolOutcome& pool : pools) bytes += pool.peak_resident_bytes;
+    return bytes;
+  }
 };
 
 struct Outcome {

@@ -186,6 +186,7 @@ class Pool {
     outcome.evictions += store_.evictions();
     outcome.peak_entries = std::max({outcome.peak_entries, peak_entries_, store_.size()});
     outcome.peak_setting_bytes = std::max(outcome.peak_setting_bytes, peak_setting_bytes_);
+    outcome.peak_resident_bytes = std::max(outcome.peak_resident_bytes, peak_resident_bytes_);
   }
 
  private:
@@ -247,6 +248,7 @@ class Pool {
       if (!was_kept) forget(part.key.hash());
       peak_entries_ = std::max(peak_entries_, store_.size());
       peak_setting_bytes_ = std::max(peak_setting_bytes_, modelled_.setting);
+      peak_resident_bytes_ = std::max(peak_resident_bytes_, modelled_.resident);
     }
     assert(!has_metadata() || notes_.size() == store_.size());
     report(part, now, expiry, replaced_expiry, was_kept);
@@ -282,6 +284,7 @@ class Pool {
   ModelledBytes modelled_;
   uint64_t peak_entries_ = 0;
   uint64_t peak_setting_bytes_ = 0;
+  uint64_t peak_resident_bytes_ = 0;
 };
 
 }  // namespace dnscachesim::replay

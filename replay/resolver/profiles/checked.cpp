@@ -29,6 +29,7 @@ std::vector<std::string> unchecked_parts(const Profile& profile, const Model& mo
   if (model.recursion && checked.recursion &&
       model.recursion->server_lookups != checked.recursion->server_lookups)
     parts.emplace_back("the lookups of name servers");
+  if (model.pace.factor != 1) parts.emplace_back("traffic at another rate");
   if (model.nodes > 1) parts.emplace_back("several nodes");
   if (model.disruptions.outage && !profile.checked.outage) parts.emplace_back("an outage");
   if (model.disruptions.restart) parts.emplace_back("a restart");

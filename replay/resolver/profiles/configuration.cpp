@@ -48,6 +48,21 @@ Model with_settings(Model model, const Assignments& assignments) {
   return model;
 }
 
+Assignments sizes_of(const Profile& profile, const Model& model) {
+  Assignments sizes;
+  for (const Setting& setting : profile.settings) {
+    if (!setting.size) continue;
+    if (const Setting::Values values = setting.effect.read(model); !values.empty())
+      sizes[&setting] = {values.front()};
+  }
+  return sizes;
+}
+
+Model with_sizes_left_open(const Model& model, Assignments sizes) {
+  std::erase_if(sizes, [&](const auto& each) { return !each.first->effect.read(model).empty(); });
+  return with_settings(model, sizes);
+}
+
 Assignments rounded_sizes(const Profile& profile, const CacheSize& size) {
   Assignments sizes;
   for (const Setting& setting : profile.settings) {
@@ -57,18 +72,8 @@ Assignments rounded_sizes(const Profile& profile, const CacheSize& size) {
   return sizes;
 }
 
-Model with_rounded_sizes(const Profile& profile, const Model& model, const CacheSize& size) {
-  Assignments sizes = rounded_sizes(profile, size);
-  std::erase_if(sizes, [&](const auto& each) { return !each.first->effect.read(model).empty(); });
-  return with_settings(model, sizes);
-}
-
 Lines configuration_lines(const Profile& profile, const Model& model) {
   return commented_lines(profile, all_settings(profile, model), model);
-}
-
-Lines configuration_lines(const Profile& profile, const Model& model, const CacheSize& size) {
-  return configuration_lines(profile, with_rounded_sizes(profile, model, size));
 }
 
 Lines lines_to_change(const Profile& profile, const Model& from, const Model& to) {
@@ -83,7 +88,7 @@ std::vector<RuleDifference> rules_beyond_settings(const Profile& profile, const 
   Model before = profile.dialect.is_one_statement ? profile.model : profile.installed_model();
   before.key = profile.installed_model().key;
   // A setting may be of a pool that has no size yet.
-  const Model sized = with_rounded_sizes(profile, model, {});
+  const Model sized = with_sizes_left_open(model, rounded_sizes(profile, {}));
   return differing_rules(model, with_settings(before, all_settings(profile, sized)));
 }
 

@@ -50,7 +50,7 @@ void ResponseCensus::add(std::span<const formats::Event> events) {
   std::vector<uint64_t> hashes;
   hashes.reserve(events.size());
   for (const formats::Event& event : events) {
-    if (!is_lookup(event)) continue;
+    if (!is_lookup(event) || event.side == formats::Side::kUnknown) continue;
     ++sides[event.side];
     const Server server(event.server, event.side);
     if (servers.size() < kMaxServers || servers.contains(server)) ++servers[server];

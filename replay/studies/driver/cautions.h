@@ -7,8 +7,11 @@
 
 namespace dnscachesim::replay {
 
-void warn_if_short(const TrafficSummary& traffic, const LifetimeHistogram& lifetimes,
-                   std::vector<Warning>& warnings);
+/// `; capture for longer`, or nothing if the input has about a day, and so all of the daily cycle.
+std::string_view advice_on_length(const TrafficSummary& traffic);
+
+void warn_if_short(const TrafficSummary& traffic, const Model& model,
+                   const LifetimeHistogram& lifetimes, std::vector<Warning>& warnings);
 
 void warn_if_coarse(const TrafficSummary& traffic, const Model& model,
                     std::vector<Warning>& warnings);

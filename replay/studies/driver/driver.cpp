@@ -8,6 +8,12 @@ Run::Run(const Model& model, const CacheSpec& spec, MissCauses* causes)
       feed_(layers_of(model), spec.sized_in()),
       simulation_(model, spec, misses_ ? &*misses_ : nullptr) {}
 
+void Run::break_down_into(Breakdown& breakdown) {
+  simulation_.on_each_count([this, &breakdown](const Query& query, bool is_hit) {
+    breakdown.add(feed_.lookups()[query.place], is_hit);
+  });
+}
+
 void Run::feed(LookupBatch lookups) {
   feed_.feed(lookups, [&](QueryFeed& queries) {
     if (verifier_ != nullptr) verifier_->use(queries.lookups());

@@ -5,6 +5,7 @@
 
 #include "replay/resolver/capture/query_feed.h"
 #include "replay/resolver/simulation.h"
+#include "replay/studies/driver/breakdown.h"
 #include "replay/studies/driver/miss_log.h"
 #include "replay/trace/history/ttl_recovery.h"
 #include "replay/trace/traffic.h"
@@ -16,6 +17,9 @@ class Run {
  public:
   /// With `causes`, its misses get theirs.
   Run(const Model& model, const CacheSpec& spec, MissCauses* causes);
+
+  /// From now on it adds each lookup after the warm-up to `breakdown`, which outlives it.
+  void break_down_into(Breakdown& breakdown);
 
   void feed(LookupBatch lookups);
   void hear(std::span<const Sighting> sightings) { feed_.hear(sightings); }

@@ -30,8 +30,8 @@ bool has_filled(const Outcome& outcome) {
 
 class SiteRun {
  public:
-  SiteRun(const SiteOptions& options, const ProgressListener& progress)
-      : options_(options), progress_(progress) {}
+  SiteRun(SiteOptions options, const ProgressListener& progress)
+      : options_(std::move(options)), progress_(progress) {}
 
   SiteMeasurement run() {
     measure_both_layouts();
@@ -80,12 +80,16 @@ class SiteRun {
     has_filled_ = has_filled(before_);
     site_.service = service_of(before_);
     const auto entries = static_cast<double>(before_.entries);
+    if (options_.from.resolver != nullptr && entries > 0) {
+      const double bytes = share_of(before_.modelled.resident, before_.entries);
+      options_.from.per_entry = {bytes, bytes};
+    }
     site_.holding = {.entries = entries,
                      .room = capacity.is_unlimited() ? entries : room_in(from, capacity),
                      .from = memory_of(options_.from, from, before_.entries),
                      .to = memory_of(options_.to, to, before_.entries)};
 
-    warn_if_short(site_.traffic, from.lifetimes(), site_.warnings);
+    warn_if_short(site_.traffic, options_.model, from.lifetimes(), site_.warnings);
     is_cold_start_ = !site_.warnings.empty();
     warn_if_coarse(site_.traffic, options_.model, site_.warnings);
     warn_if_forgetful(driver.history().forgotten(), site_.warnings);
@@ -112,8 +116,10 @@ class SiteRun {
     if (!has_filled_) {
       site_.warnings.push_back(
           {"cache_never_full",
-           "its cache never filled, so the new one has the same hit rate on this capture, "
-           "but may not on longer traffic; capture for longer"});
+           fmt::format(
+               "its cache never filled, so the new one has the same hit rate on this capture, "
+               "but may not on longer traffic{}",
+               advice_on_length(site_.traffic))});
     }
     if (change.service.hits < site_.service.hits) {
       site_.warnings.push_back(
@@ -195,7 +201,7 @@ class SiteRun {
     return has_filled(outcome);
   }
 
-  const SiteOptions& options_;
+  SiteOptions options_;
   const ProgressListener& progress_;
   SiteMeasurement site_;
   Outcome before_;

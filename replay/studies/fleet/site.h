@@ -13,7 +13,7 @@ struct SiteOptions {
   TrafficOptions traffic;  ///< of files, since it is read twice
   Model model;
   uint64_t capacity = cache::Capacity::kUnlimited;  ///< entries of each node
-  Footprint from;
+  Footprint from;                                   ///< if it is a resolver, `model` is of that one
   Footprint to;
   uint64_t history_limit = History::kDefaultLimit;
 

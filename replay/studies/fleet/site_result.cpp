@@ -9,7 +9,16 @@ namespace {
 
 SideMemory side_from(SiteResult& saved, const Footprint& wanted, StandardMixCosts& mix) {
   const auto entries = static_cast<double>(saved.service.entries);
-  if (wanted.layout == nullptr) return {wanted.name, "stated", wanted.per_entry.times(entries)};
+  if (wanted.resolver != nullptr && saved.from.name == wanted.name) return saved.from;
+  if (wanted.resolver != nullptr) {
+    saved.warnings.push_back(
+        {"layout_estimated",
+         fmt::format("its saved result has no figure for {}, which is modelled on the standard "
+                     "mix; to model it on the site's traffic, give the capture",
+                     wanted.name)});
+  }
+  if (wanted.layout == nullptr)
+    return {wanted.name, wanted.basis(), wanted.per_entry.times(entries)};
   for (const SideMemory* side : {&saved.to, &saved.from}) {
     if (side->name == wanted.name) return *side;
   }

@@ -10,7 +10,7 @@ namespace dnscachesim::replay {
 /// One side of the change, in all of an instance's caches.
 struct SideMemory {
   std::string name;
-  /// `measured` in the replay, `stated` by the user, or `estimated` from another layout.
+  /// That of a `Footprint`, or `estimated` from another layout.
   std::string basis;
   Memory bytes;
 };

@@ -7,7 +7,9 @@ namespace {
 
 constexpr uint64_t kMostAnswers = 20'000;
 
-ResolverFootprint footprint_of(const Profile& profile, AnswerSet& answers) {
+}  // namespace
+
+ResolverFootprint modelled_footprint(const Profile& profile, AnswerSet& answers) {
   Driver driver;
   Model model = profile.model;
   model.recursion.reset();  // the figure is that of the answers alone
@@ -26,12 +28,11 @@ ResolverFootprint footprint_of(const Profile& profile, AnswerSet& answers) {
   return footprint;
 }
 
-}  // namespace
-
 std::vector<ResolverFootprint> modelled_footprints(AnswerSet& answers) {
   std::vector<ResolverFootprint> footprints;
   for (const Profile& profile : profiles()) {
-    if (!profile.checked_version.empty()) footprints.push_back(footprint_of(profile, answers));
+    if (!profile.checked_version.empty())
+      footprints.push_back(modelled_footprint(profile, answers));
   }
   return footprints;
 }

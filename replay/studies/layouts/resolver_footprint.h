@@ -15,8 +15,9 @@ struct ResolverFootprint {
   double resident = 0;
 };
 
-/// One for each profile that was checked against the real program. A large set is sampled evenly.
-/// `answers` must not be empty.
+/// A large set is sampled evenly. `answers` must not be empty.
+ResolverFootprint modelled_footprint(const Profile& profile, AnswerSet& answers);
+/// One for each profile that was checked against the real program.
 std::vector<ResolverFootprint> modelled_footprints(AnswerSet& answers);
 
 }  // namespace dnscachesim::replay

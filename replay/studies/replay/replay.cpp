@@ -31,6 +31,7 @@ class Replay {
     Model model = options.model;
     model.counts_seconds = model.disruptions.any();
     main_ = &driver_.simulate_with_causes(model, spec);
+    if (options.breaks_down) main_->break_down_into(breakdown_);
     if (model.disruptions.any()) try_without_disruptions(model);
     if (options.against != nullptr) {
       spec = options.cache;
@@ -79,6 +80,7 @@ class Replay {
     auto unused = std::async([this] { return unused_entries(main_->stores(), kDomainsToName); });
     result.memory = main_->memory();
     result.unused = unused.get();
+    if (options_.breaks_down) result.breakdown = breakdown_.result();
     if (against_ != nullptr) {
       outcome_of(against_);
       result.against = against_->memory();
@@ -124,16 +126,17 @@ class Replay {
   }
 
   void add_warnings(ReplayResult& result) const {
-    warn_if_short(result.traffic, main_->lifetimes(), result.warnings);
+    warn_if_short(result.traffic, options_.model, main_->lifetimes(), result.warnings);
     warn_if_coarse(result.traffic, options_.model, result.warnings);
     warn_if_forgetful(driver_.history().forgotten(), result.warnings);
     warn_if_undisrupted(result.traffic, options_.model, result.warnings);
     const auto has_limit = [](const PoolOutcome& pool) { return !pool.capacity.is_unlimited(); };
     if (std::ranges::any_of(result.outcome.tiers.back().pools, has_limit) &&
         result.outcome.evictions == 0) {
-      result.warnings.push_back({"cache_never_full",
-                                 "the cache never filled, so this traffic does not test its "
-                                 "capacity; use a longer capture or a smaller cache"});
+      result.warnings.push_back(
+          {"cache_never_full",
+           fmt::format("the cache never filled, so it is larger than this traffic needs{}",
+                       advice_on_length(result.traffic))});
     }
     if (against_ != nullptr && (result.memory.entries < kEntriesToProjectFrom ||
                                 result.traffic.span_seconds < kSecondsToProjectFrom)) {
@@ -149,6 +152,7 @@ class Replay {
   const ReplayOptions& options_;
   uint32_t assumed_ttl_;
   Verifier verifier_;
+  Breakdown breakdown_;
   Driver driver_;
   Run* main_ = nullptr;
   Run* against_ = nullptr;

@@ -16,6 +16,7 @@ struct ReplayOptions {
   const cache::LayoutInfo* against = nullptr;  ///< runs the same cache in this layout too
   std::optional<Model> reference;              ///< runs the same cache by these rules too
   bool verify = false;
+  bool breaks_down = false;  ///< by domain and by client
   uint64_t history_limit = History::kDefaultLimit;
   ProgressListener progress;
 };
@@ -31,6 +32,7 @@ struct ReplayResult {
   Outcome outcome;
   cache::MemoryUsage memory;  ///< of all nodes
   UnusedEntries unused;
+  std::optional<Breakdown::Result> breakdown;
   uint64_t history_bytes = 0;
   std::optional<cache::MemoryUsage> against;
   std::optional<Outcome> reference;

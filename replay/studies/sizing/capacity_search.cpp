@@ -8,13 +8,21 @@ namespace {
 
 constexpr uint64_t kGridSpan = 1000;  // from the least default capacity to the greatest
 
-// Rounds up, so that a recommendation is a number that one would type.
-uint64_t to_three_digits(double value) {
-  const double unit = std::pow(10, std::max(0.0, std::floor(std::log10(value)) - 2));
-  return static_cast<uint64_t>(std::ceil(value / unit) * unit);
+// The step between numbers of three digits near `value`: ones that a person would type.
+double round_step(double value) {
+  return std::pow(10, std::max(0.0, std::floor(std::log10(value)) - 2));
+}
+
+uint64_t round_below(uint64_t limit) {
+  const auto step = static_cast<uint64_t>(round_step(static_cast<double>(limit - 1)));
+  return (limit - 1) / step * step;
 }
 
 }  // namespace
+
+uint64_t to_three_digits(double value) {
+  return static_cast<uint64_t>(std::ceil(value / round_step(value)) * round_step(value));
+}
 
 std::vector<uint64_t> default_limits(uint64_t peak, cache::Capacity::Unit unit) {
   std::vector<uint64_t> limits;
@@ -63,7 +71,7 @@ std::vector<uint64_t> CapacitySearch::next_limits() {
                                         : std::array{at(1.0 / 3), at(2.0 / 3)};
   std::vector<uint64_t> limits;
   for (const double limit : tries)
-    limits.push_back(std::clamp(to_three_digits(limit), too_few + 1, *enough - 1));
+    limits.push_back(std::max(too_few + 1, std::min(to_three_digits(limit), round_below(*enough))));
   if (limits.front() == limits.back()) limits.pop_back();
   return limits;
 }

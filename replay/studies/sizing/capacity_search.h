@@ -9,6 +9,9 @@
 
 namespace dnscachesim::replay {
 
+/// Rounds up.
+uint64_t to_three_digits(double value);
+
 /// About ten round capacities, the last of which holds `peak`.
 std::vector<uint64_t> default_limits(uint64_t peak, cache::Capacity::Unit unit);
 

@@ -15,12 +15,13 @@ class QueryLog {
   class Reader;
 
   /// Keys can be numbered only for a model that `is_simple`.
-  QueryLog(const Model& model, bool numbers_keys)
+  QueryLog(const Model& model, bool numbers_keys, uint64_t memory_bytes = BlockLog::kDefaultMemory)
       : is_compact_(model.is_simple()),
         keeps_names_(model.storage != Storage::kMessages || !model.fetches_in_one_step() ||
                      model.front),
         numbers_keys_(numbers_keys),
-        layers_(layers_of(model).size()) {}
+        layers_(layers_of(model).size()),
+        blocks_(memory_bytes) {}
 
   void append(QueryBatch& batch);
   /// Frees what only appending needs.

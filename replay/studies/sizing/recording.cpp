@@ -90,12 +90,12 @@ std::optional<Outcome> run_log(const QueryLog& log, Simulation<Store>& simulatio
 }  // namespace
 
 Recording::Recording(const Model& model, const cache::LayoutInfo& layout, double sample,
-                     uint64_t history_limit, bool numbers_keys)
+                     uint64_t history_limit, bool numbers_keys, uint64_t log_memory)
     : model_(model),
       layout_(layout),
       history_limit_(history_limit),
       intake_(std::in_place, model, layout, history_limit),
-      log_(model, numbers_keys && sample >= 1 && NumberedLru::can_serve(model)) {
+      log_(model, numbers_keys && sample >= 1 && NumberedLru::can_serve(model), log_memory) {
   if (sample < 1) sampler_.emplace(sample, model.warmup);
 }
 
@@ -115,7 +115,8 @@ LookupBatch Recording::draw_sample(LookupBatch lookups) {
   intake_->drawn.clear();
   for (const Lookup& lookup : lookups) sampler_->preload(lookup.question.hash());
   for (const Lookup& lookup : lookups) {
-    if (sampler_->admits(key_of(lookup, model_.key, room).hash(), lookup.second))
+    if (sampler_->admits(key_of(lookup, model_.key, room).hash(),
+                         model_.pace.instant_of(lookup).second))
       intake_->drawn.push_back(lookup);
   }
   intake_->ttls.recover(intake_->drawn, intake_->summaries);

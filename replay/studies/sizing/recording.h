@@ -30,7 +30,8 @@ class Recording {
   /// keys alone; otherwise lookups must come with them. `numbers_keys` makes LRU runs by entries
   /// quicker.
   Recording(const Model& model, const cache::LayoutInfo& layout, double sample,
-            uint64_t history_limit, bool numbers_keys);
+            uint64_t history_limit, bool numbers_keys,
+            uint64_t log_memory = BlockLog::kDefaultMemory);
 
   void add(LookupBatch lookups);
   /// Adds all that the driver reads.

@@ -65,8 +65,8 @@ TierOutcome Sampler::scaled_up(TierOutcome tier, uint64_t lookups) const {
     *count = scaled_up(*count);
   tier.modelled = scaled_up(tier.modelled);
   for (PoolOutcome& pool : tier.pools) {
-    for (uint64_t* count :
-         {&pool.entries, &pool.evictions, &pool.peak_entries, &pool.peak_setting_bytes})
+    for (uint64_t* count : {&pool.entries, &pool.evictions, &pool.peak_entries,
+                            &pool.peak_setting_bytes, &pool.peak_resident_bytes})
       *count = scaled_up(*count);
     pool.capacity = pool.capacity.times(1 / share_);
     pool.modelled = scaled_up(pool.modelled);
@@ -92,8 +92,10 @@ Outcome Sampler::scaled_up(const Outcome& sampled) const {
   stats.failed = std::min(stats.failed, lookups_);
   stats.negative = {};
   for (const Moment& moment : sampled.timeline) {
-    whole.timeline.push_back(
-        {moment.second, {}, scaled_up(moment.entries), scaled_up(moment.allocated_bytes)});
+    const uint64_t lookups = std::llround(share_of(lookups_, sampled.stats.all.lookups) *
+                                          static_cast<double>(moment.count.lookups));
+    whole.timeline.push_back({moment.second, scaled_up(moment.count, lookups),
+                              scaled_up(moment.entries), scaled_up(moment.allocated_bytes)});
   }
   return whole;
 }

@@ -6,18 +6,6 @@ namespace {
 using cache::Capacity;
 using Trial = Trials::Trial;
 
-template <typename Change>
-Trial with_tier(Trial trial, bool is_front, Change change) {
-  if (!is_front) {
-    change(trial.model);
-    return trial;
-  }
-  Model front = *trial.model.front;
-  change(front);
-  trial.model.front = std::make_shared<Model>(std::move(front));
-  return trial;
-}
-
 uint64_t bytes_of(const TierOutcome& tier) {
   return tier.modelled.resident != 0 ? tier.modelled.resident : tier.allocated_bytes;
 }

@@ -10,6 +10,18 @@ struct Tried {
   SizePoint point;
 };
 
+template <typename Change>
+Trials::Trial with_tier(Trials::Trial trial, bool is_front, Change change) {
+  if (!is_front) {
+    change(trial.model);
+    return trial;
+  }
+  Model front = *trial.model.front;
+  change(front);
+  trial.model.front = std::make_shared<Model>(std::move(front));
+  return trial;
+}
+
 /// `least` is the smallest size for both pools that reaches the goal. Empty if the swept tier has
 /// no pool that `is_sized_apart`, or it was stopped.
 std::optional<Tried> split_pools(Trials& trials, const Tried& least, double goal);

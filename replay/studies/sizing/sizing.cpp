@@ -10,6 +10,25 @@
 namespace dnscachesim::replay {
 namespace {
 
+constexpr uint64_t kMostMemoryOfLogs = uint64_t{1} << 30;
+
+// One for each variant, and then one for today's rules if they are not the first variant's.
+std::deque<Recording> recordings_for(const SizingOptions& options) {
+  std::vector<Variant> variants = options.variants;
+  if (options.today && !differing_rules(*options.today, variants.front().model).empty())
+    variants.push_back({.model = *options.today, .layout = variants.front().layout});
+  std::deque<Recording> recordings;
+  for (const Variant& variant : variants) {
+    const bool sweeps_lru_by_entries = variant.unit == cache::Capacity::Unit::kEntries &&
+                                       std::ranges::count(variant.policies, "lru") > 0;
+    recordings.emplace_back(
+        variant.model, *variant.layout, options.sample, options.history_limit / variants.size(),
+        sweeps_lru_by_entries,
+        std::min(BlockLog::kDefaultMemory, kMostMemoryOfLogs / variants.size()));
+  }
+  return recordings;
+}
+
 // Returns how many keys the history had no room for.
 uint64_t record(const SizingOptions& options, std::deque<Recording>& recordings,
                 TrafficSummary& traffic) {
@@ -36,23 +55,27 @@ const Curve* VariantResult::best_curve(const SizingOptions& options) const {
   return best;
 }
 
+const Curve* VariantResult::advised_curve(const SizingOptions& options,
+                                          const Profile* profile) const {
+  const auto own = profile != nullptr ? std::ranges::find(curves, profile->policy, &Curve::policy)
+                                      : curves.end();
+  return own != curves.end() ? &*own : best_curve(options);
+}
+
 SizingResult size_cache(const SizingOptions& options) {
-  const bool sweeps_lru_by_entries = options.unit == cache::Capacity::Unit::kEntries &&
-                                     std::ranges::count(options.policies, "lru") > 0;
-  std::deque<Recording> recordings;
-  for (const Variant& variant : options.variants) {
-    recordings.emplace_back(variant.model, *options.layout, options.sample,
-                            options.history_limit / options.variants.size(), sweeps_lru_by_entries);
-  }
+  std::deque<Recording> recordings = recordings_for(options);
   SizingResult result;
   const uint64_t forgotten = record(options, recordings, result.traffic);
 
   result.lifetimes = recordings.front().lifetimes().bands();
 
   const std::atomic<bool>* stop = result.traffic.partial ? nullptr : options.traffic.stop;
-  for (size_t i = 0; i < recordings.size(); ++i) {
-    result.variants.push_back(sweep(options, recordings[i], result.traffic, i == 0, stop));
-    result.variants.back().label = options.variants[i].label;
+  const Recording& todays_rules =
+      recordings.size() > options.variants.size() ? recordings.back() : recordings.front();
+  for (size_t i = 0; i < options.variants.size(); ++i) {
+    Sweep sweep(options, options.variants[i], recordings[i], stop);
+    result.variants.push_back(sweep.run(result.traffic));
+    if (i == 0) sweep.advise(result.variants.back(), todays_rules);
     if (stop != nullptr && *stop) break;
   }
   result.warnings = sizing_warnings(options, result, recordings.front());

@@ -1,25 +1,31 @@
 // Hit rate against capacity for each policy and setting, from one pass over the input.
 #pragma once
 
-#include "replay/studies/sizing/recording.h"
+#include "replay/resolver/profiles/profile.h"
+#include "replay/studies/sizing/growth.h"
+#include "replay/studies/sizing/provision.h"
 #include "replay/trace/traffic.h"
 
 namespace dnscachesim::replay {
 
+/// One set of rules, and the caches to try under it. All but `model` is of the tier that is swept.
 struct Variant {
   std::string label;  ///< empty if it is the only one
   Model model;
-};
-
-struct SizingOptions {
-  TrafficOptions traffic;
-  std::vector<Variant> variants{{}};
+  const Profile* profile = nullptr;  ///< null for the generic model
   const cache::LayoutInfo* layout = &cache::layout_named("packed");
   std::vector<std::string> policies{"lru"};
   cache::Capacity::Unit unit = cache::Capacity::Unit::kEntries;
   std::vector<uint64_t> limits;  ///< of each node; empty: chosen from the traffic
-  std::optional<double> target;  ///< a hit rate; empty: within one point of the ceiling
-  double sample = 1;             ///< share of the keys
+};
+
+struct SizingOptions {
+  TrafficOptions traffic;
+  std::vector<Variant> variants{{}};  ///< advice is for the first
+  std::optional<double> target;       ///< a hit rate; empty: within one point of the ceiling
+  double sample = 1;                  ///< share of the keys
+  uint32_t horizon =
+      kDefaultHorizon;  ///< seconds of traffic for which a need that grows is projected
   unsigned jobs = 1;
   uint64_t history_limit = History::kDefaultLimit;
   ProgressListener reading_progress;
@@ -27,8 +33,9 @@ struct SizingOptions {
   /// The policies and limits are the front's, and the goal is its own hit rate. The models must fix
   /// the size and policy of the other tier.
   bool sweeps_front = false;
-  /// The swept resolver's own policy, with which its pools are sized apart; empty for the generic.
-  std::string own_policy;
+  /// These two need a swept resolver with a size model, and its own policy.
+  std::optional<uint64_t> process_bytes;  ///< a limit on the memory of each node's process
+  std::optional<Model> today;             ///< the configuration to judge
   /// A policy to try once, in much less memory than the recommendation takes; empty for none.
   std::string rival_policy;
 
@@ -73,6 +80,8 @@ struct VariantResult {
   std::vector<Curve> curves;
   /// With the resolver's own policy: each pool that has a setting of its own as small as may be.
   std::optional<SizePoint> split;
+  Growth growth;          ///< of the recommendation; empty for a front
+  Provisions provisions;  ///< of a real resolver, with its own policy
   std::optional<TierTrial> tier_trial;
   /// The rival policy's run, if it reached the goal.
   std::optional<SizePoint> rival;
@@ -80,6 +89,8 @@ struct VariantResult {
   /// The curve whose recommendation takes the least memory, if any has one. Since nobody can run
   /// `belady`, it is chosen only when it is alone.
   const Curve* best_curve(const SizingOptions& options) const;
+  /// That one, unless the swept resolver's own policy was run: it cannot be told to use another.
+  const Curve* advised_curve(const SizingOptions& options, const Profile* profile) const;
 };
 
 struct SizingResult {

@@ -39,20 +39,36 @@ bool filled_late(const Outcome& outcome) {
   return end.entries > 0 && share_of(earlier, end.entries) < 0.95;
 }
 
+void warn_if_unsettled(const SizingOptions& options, const Growth& growth,
+                       const TrafficSummary& traffic, std::vector<Warning>& warnings) {
+  if (growth.is_settled) return;
+  const std::string outlook =
+      growth.by_horizon
+          ? fmt::format(
+                "and is projected to be {:.1f} to {:.1f} times as large after {:.3g} h of such "
+                "traffic",
+                growth.by_horizon->low, growth.by_horizon->high, options.horizon / 3600.0)
+          : "though the input reaches the horizon (to look further, give a later --horizon)";
+  warnings.push_back(
+      {"not_settled",
+       fmt::format("the size that is needed grew by {:.0f}% in the second half of the input, {}{}",
+                   100 * (growth.in_second_half - 1), outlook, advice_on_length(traffic))});
+}
+
 void warn_if_filling(const SizingOptions& options, const VariantResult& variant,
-                     std::vector<Warning>& warnings) {
+                     const TrafficSummary& traffic, std::vector<Warning>& warnings) {
   const Curve* best = variant.best_curve(options);
   const std::vector<SizePoint>& points = variant.curves.front().points;
-  if (best != nullptr && best->recommended && !options.sweeps_front &&
+  if (best != nullptr && best->recommended && !variant.growth.is_settled &&
       filled_late(best->recommended->outcome)) {
-    warnings.push_back({"cache_still_filling",
-                        "the recommended cache spent much of the capture filling up, so longer "
-                        "traffic will want a larger one; capture for longer"});
-  } else if (!options.limits.empty() && !points.empty() &&
+    warnings.push_back(
+        {"cache_still_filling", "the recommended cache spent much of the input filling up"});
+  } else if (!options.variants.front().limits.empty() && !points.empty() &&
              options.swept_tier(points.back()).evictions == 0) {
-    warnings.push_back({"cache_still_filling",
-                        "the largest cache never filled, so this traffic does not test it and the "
-                        "curve is flat too early; capture for longer"});
+    warnings.push_back(
+        {"cache_still_filling",
+         fmt::format("the largest cache never filled, so this traffic does not test it{}",
+                     advice_on_length(traffic))});
   }
 }
 
@@ -87,10 +103,11 @@ std::vector<Warning> sizing_warnings(const SizingOptions& options, const SizingR
   std::vector<Warning> warnings;
   const VariantResult& variant = result.variants.front();
   if (variant.target_is_out_of_reach) warnings.push_back(out_of_reach(options, variant));
-  warn_if_short(result.traffic, recording.lifetimes(), warnings);
+  warn_if_short(result.traffic, recording.model(), recording.lifetimes(), warnings);
   warn_if_coarse(result.traffic, recording.model(), warnings);
   warn_if_undisrupted(result.traffic, recording.model(), warnings);
-  warn_if_filling(options, variant, warnings);
+  warn_if_unsettled(options, variant.growth, result.traffic, warnings);
+  warn_if_filling(options, variant, result.traffic, warnings);
   if (const auto& sampler = recording.sampler())
     warn_about_sample(*sampler, recording.model(), variant, warnings);
   return warnings;

@@ -1,8 +1,7 @@
 #include "replay/studies/sizing/sweep.h"
 
 #include "replay/studies/driver/cautions.h"
-#include "replay/studies/sizing/capacity_search.h"
-#include "replay/studies/sizing/sharing.h"
+#include "replay/studies/sizing/verdict.h"
 
 namespace dnscachesim::replay {
 namespace {
@@ -12,112 +11,117 @@ using Trial = Trials::Trial;
 constexpr double kOnePoint = 0.01;
 constexpr double kMuchLess = 2.0 / 3;
 
-class Sweep {
- public:
-  Sweep(const SizingOptions& options, const Recording& recording, const std::atomic<bool>* stop)
-      : options_(options),
-        model_(recording.model()),
-        trials_(options, recording, stop),
-        points_(options.policies.size()) {}
-
-  VariantResult run(const TrafficSummary& traffic) {
-    run_every_policy(options_.limits, true);
-    require_counted_lookups(ceiling_.outcome.stats.all.lookups, model_, traffic);
-    const uint64_t peak = options_.swept_tier(ceiling_).peak_used;
-    if (options_.limits.empty()) run_every_policy(default_limits(peak, options_.unit), false);
-
-    const double most = options_.hit_rate_of(ceiling_);
-    const bool is_out_of_reach = options_.target > most;
-    VariantResult result{.ceiling = ceiling_,
-                         .goal = options_.target && !is_out_of_reach
-                                     ? *options_.target
-                                     : std::max(0.0, most - kOnePoint),
-                         .target_is_out_of_reach = is_out_of_reach};
-    for (size_t policy = 0; policy < points_.size(); ++policy) {
-      Curve& curve = result.curves.emplace_back(Curve{options_.policies[policy]});
-      for (const auto& [limit, point] : points_[policy]) curve.points.push_back(point);
-      const std::optional<uint64_t> least =
-          trials_.search(result.goal, peak, points_[policy],
-                         [&](uint64_t limit) { return trial_at(policy, limit); });
-      if (least) curve.recommended = points_[policy][*least];
-    }
-    return result;
-  }
-
-  void advise(VariantResult& result) {
-    const auto own = std::ranges::find(result.curves, options_.own_policy, &Curve::policy);
-    const Curve* curve = own != result.curves.end() ? &*own : result.best_curve(options_);
-    if (curve == nullptr || !curve->recommended) return;
-    const auto tried = [&](const SizePoint& point) {
-      const Trial trial{model_, curve->policy, point.capacity};
-      return Tried{trial, point};
-    };
-    Tried chosen = tried(*curve->recommended);
-    if (!options_.rival_policy.empty()) result.rival = try_rival(chosen.point, result.goal);
-    if (own != result.curves.end()) {
-      if (std::optional<Tried> split = split_pools(trials_, chosen, result.goal)) {
-        result.split = split->point;
-        chosen = std::move(*split);
-      }
-    }
-    if (!model_.front) return;
-    // One size that the user has named is taken for the one that they run.
-    if (options_.limits.size() == 1 && !curve->points.empty())
-      chosen = tried(curve->points.front());
-    result.tier_trial = try_larger_tiers(trials_, chosen);
-  }
-
- private:
-  Trial trial_at(size_t policy, uint64_t limit) const {
-    return {model_, options_.policies[policy], {options_.unit, limit}};
-  }
-
-  std::optional<SizePoint> try_rival(const SizePoint& recommended, double goal) {
-    const cache::Capacity all{cache::Capacity::Unit::kBytes, recommended.outcome.allocated_bytes};
-    const Trial trial{model_, options_.rival_policy, all.times(kMuchLess / model_.nodes)};
-    std::optional<SizePoint> point = trials_.run({trial}).front();
-    const bool will_do =
-        point && point->outcome.entries > 0 && goal > 0 && point->hit_rate() >= goal;
-    return will_do ? point : std::nullopt;
-  }
-
-  // The longest runs first, so that the threads end together.
-  void run_every_policy(std::vector<uint64_t> limits, bool with_ceiling) {
-    std::ranges::sort(limits, std::greater());
-    std::vector<Trial> trials;
-    if (with_ceiling) {
-      const std::string_view first = options_.policies.front();
-      trials.push_back({model_, first == kBelady ? "lru" : first, {options_.unit}, true});
-    }
-    for (const uint64_t limit : limits) {
-      for (size_t policy = 0; policy < points_.size(); ++policy)
-        trials.push_back(trial_at(policy, limit));
-    }
-    std::vector<std::optional<SizePoint>> results = trials_.run(trials);
-    auto result = results.begin();
-    if (with_ceiling) ceiling_ = (result++)->value_or(SizePoint());
-    for (const uint64_t limit : limits) {
-      for (Trials::PointsByLimit& points : points_) {
-        if (std::optional<SizePoint>& point = *result++) points[limit] = std::move(*point);
-      }
-    }
-  }
-
-  const SizingOptions& options_;
-  const Model& model_;
-  Trials trials_;
-  SizePoint ceiling_;
-  std::vector<Trials::PointsByLimit> points_;  // by policy
-};
-
 }  // namespace
 
-VariantResult sweep(const SizingOptions& options, const Recording& recording,
-                    const TrafficSummary& traffic, bool advises, const std::atomic<bool>* stop) {
-  Sweep sweep(options, recording, stop);
-  VariantResult result = sweep.run(traffic);
-  if (advises) sweep.advise(result);
+Sweep::Sweep(const SizingOptions& options, const Variant& variant, const Recording& recording,
+             const std::atomic<bool>* stop)
+    : options_(options),
+      variant_(variant),
+      recording_(recording),
+      stop_(stop),
+      trials_(options, recording, stop),
+      points_(variant.policies.size()) {}
+
+VariantResult Sweep::run(const TrafficSummary& traffic) {
+  run_every_policy(variant_.limits, true);
+  require_counted_lookups(ceiling_.outcome.stats.all.lookups, variant_.model, traffic);
+  const uint64_t peak = options_.swept_tier(ceiling_).peak_used;
+  if (variant_.limits.empty()) run_every_policy(default_limits(peak, variant_.unit), false);
+
+  const double most = options_.hit_rate_of(ceiling_);
+  const bool is_out_of_reach = options_.target > most;
+  VariantResult result{.label = variant_.label,
+                       .ceiling = ceiling_,
+                       .goal = options_.target && !is_out_of_reach
+                                   ? *options_.target
+                                   : std::max(0.0, most - kOnePoint),
+                       .target_is_out_of_reach = is_out_of_reach};
+  for (size_t policy = 0; policy < points_.size(); ++policy) {
+    Curve& curve = result.curves.emplace_back(Curve{variant_.policies[policy]});
+    for (const auto& [limit, point] : points_[policy]) curve.points.push_back(point);
+    const std::optional<uint64_t> least =
+        trials_.search(result.goal, peak, points_[policy],
+                       [&](uint64_t limit) { return trial_at(policy, limit); });
+    if (least) curve.recommended = points_[policy][*least];
+  }
   return result;
+}
+
+void Sweep::advise(VariantResult& result, const Recording& todays_rules) {
+  const Profile* profile = variant_.profile;
+  const Curve* curve = result.advised_curve(options_, profile);
+  if (curve == nullptr || !curve->recommended) return;
+  const auto tried = [&](const SizePoint& point) {
+    const Trial trial{variant_.model, curve->policy, point.capacity};
+    return Tried{trial, point};
+  };
+  Tried chosen = tried(*curve->recommended);
+  if (!options_.sweeps_front) {
+    result.growth = trace_growth(curve - result.curves.data(), chosen.trial.size.limit,
+                                 !result.target_is_out_of_reach);
+  }
+  if (!options_.rival_policy.empty()) result.rival = try_rival(chosen.point, result.goal);
+  if (profile != nullptr && profile->model.sizes && curve->policy == profile->policy) {
+    if (std::optional<Tried> split = split_pools(trials_, chosen, result.goal)) {
+      result.split = split->point;
+      chosen = std::move(*split);
+    }
+    Provisioner provisioner(trials_, variant_, chosen, ceiling_);
+    Trials by_todays_rules(options_, todays_rules, stop_);
+    result.provisions =
+        provide(provisioner, options_, result,
+                options_.today ? provisioner.run(*options_.today, by_todays_rules) : std::nullopt);
+  }
+  if (!variant_.model.front) return;
+  // One size that the user has named is taken for the one that they run.
+  if (variant_.limits.size() == 1 && !curve->points.empty()) chosen = tried(curve->points.front());
+  result.tier_trial = try_larger_tiers(trials_, chosen);
+}
+
+// The longest runs first, so that the threads end together.
+void Sweep::run_every_policy(std::vector<uint64_t> limits, bool with_ceiling) {
+  std::ranges::sort(limits, std::greater());
+  std::vector<Trial> trials;
+  if (with_ceiling) {
+    const std::string_view first = variant_.policies.front();
+    trials.push_back({variant_.model, first == kBelady ? "lru" : first, {variant_.unit}, true});
+  }
+  for (const uint64_t limit : limits) {
+    for (size_t policy = 0; policy < points_.size(); ++policy)
+      trials.push_back(trial_at(policy, limit));
+  }
+  std::vector<std::optional<SizePoint>> results = trials_.run(trials);
+  auto result = results.begin();
+  if (with_ceiling) ceiling_ = (result++)->value_or(SizePoint());
+  for (const uint64_t limit : limits) {
+    for (Trials::PointsByLimit& points : points_) {
+      if (std::optional<SizePoint>& point = *result++) points[limit] = std::move(*point);
+    }
+  }
+}
+
+// The first half of the input needs at least about half as much, and some run must enclose that.
+Growth Sweep::trace_growth(size_t policy, uint64_t recommended, bool has_target) {
+  Trials::PointsByLimit& points = points_[policy];
+  const uint64_t smaller = recommended * 2 / 5;
+  if (smaller > 0 && points.lower_bound(smaller / 2)->first > recommended / 2) {
+    if (std::optional<SizePoint> point = trials_.run({trial_at(policy, smaller)}).front())
+      points[smaller] = std::move(*point);
+  }
+  const Model& model = variant_.model;
+  const uint32_t lifetime = recording_.lifetimes().exceeded_by(kOnePoint).value_or(model.ttl.max);
+  return growth_of(ceiling_, points,
+                   {has_target ? options_.target : std::nullopt, kOnePoint,
+                    static_cast<double>(lifetime) + model.stale_window, options_.horizon});
+}
+
+std::optional<SizePoint> Sweep::try_rival(const SizePoint& recommended, double goal) {
+  const cache::Capacity all{cache::Capacity::Unit::kBytes, recommended.outcome.allocated_bytes};
+  const Model& model = variant_.model;
+  const Trial trial{model, options_.rival_policy, all.times(kMuchLess / model.nodes)};
+  std::optional<SizePoint> point = trials_.run({trial}).front();
+  const bool will_do = point && point->outcome.entries > 0 && goal > 0 && point->hit_rate() >= goal;
+  return will_do ? point : std::nullopt;
 }
 
 }  // namespace dnscachesim::replay

@@ -11,16 +11,16 @@ class SizeWatch {
  public:
   explicit SizeWatch(const SizingOptions& options)
       : options_(options), driver_(options.history_limit) {
-    std::vector<uint64_t> limits = options.limits;
-    std::ranges::sort(limits);
     for (const Variant& variant : options.variants) {
+      std::vector<uint64_t> limits = variant.limits;
+      std::ranges::sort(limits);
       std::vector<Curve>& curves = blank_.emplace_back(VariantResult{variant.label}).curves;
-      for (const std::string& policy : options.policies) {
+      for (const std::string& policy : variant.policies) {
         Curve& curve = curves.emplace_back(Curve{policy});
         for (const uint64_t limit : limits) {
-          const CacheSpec spec{.layout = options.layout,
+          const CacheSpec spec{.layout = variant.layout,
                                .policy = cache::policy_named(policy).make,
-                               .capacity = {options.unit, limit},
+                               .capacity = {variant.unit, limit},
                                .keeps_sizes_only = true};
           curve.points.push_back({spec.capacity});
           runs_.push_back(&driver_.simulate(variant.model, spec));
@@ -54,7 +54,7 @@ class SizeWatch {
     std::vector<Warning> warnings = watch_warnings(traffic, largest.outcome);
     if (largest.outcome.stats.all.lookups == 0) return warnings;
     const Model& model = options_.variants.front().model;
-    warn_if_short(traffic, runs_.front()->lifetimes(), warnings);
+    warn_if_short(traffic, model, runs_.front()->lifetimes(), warnings);
     warn_if_coarse(traffic, model, warnings);
     warn_if_undisrupted(traffic, model, warnings);
     warn_if_forgetful(driver_.history().forgotten(), warnings);

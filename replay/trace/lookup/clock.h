@@ -24,7 +24,7 @@ class Clock {
     if (step > longest_gap_.length_ns) longest_gap_ = {now_ns_, step};
     if (std::chrono::nanoseconds(-step) > slack_) ++late_;
     now_ns_ = std::max(now_ns_, time_ns);
-    return std::min(Micros(static_cast<uint64_t>(now_ns_ - origin_ns_) / 1000), kEnd);
+    return std::min(Micros(static_cast<uint64_t>(now_ns_ - origin_ns_) / 1000), kLastTime);
   }
 
   int64_t start_ns() const { return start_ns_; }
@@ -34,8 +34,6 @@ class Clock {
   std::chrono::seconds slack() const { return slack_; }
 
  private:
-  static constexpr Micros kEnd = std::chrono::seconds(INT32_MAX);  // leaves room to add a TTL
-
   void start(int64_t time_ns) {
     started_ = true;
     start_ns_ = now_ns_ = time_ns;

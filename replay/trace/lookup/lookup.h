@@ -13,6 +13,9 @@ namespace dnscachesim::replay {
 /// As a time, it counts from the start of the first lookup's second.
 using Micros = std::chrono::microseconds;
 
+/// It leaves room to add a TTL.
+constexpr Micros kLastTime = std::chrono::seconds(INT32_MAX);
+
 /// How long a client waits for an answer before the lookup counts as failed.
 constexpr std::chrono::seconds kClientPatience{5};
 

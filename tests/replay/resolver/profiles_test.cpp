@@ -11,7 +11,8 @@ const Profile& row(std::string_view resolver) {
 }
 
 Lines lines_for(std::string_view resolver, const CacheSize& size) {
-  return configuration_lines(row(resolver), row(resolver).model, size);
+  return configuration_lines(
+      row(resolver), with_settings(row(resolver).model, rounded_sizes(row(resolver), size)));
 }
 
 // These captures' resolvers did not minimise names, but for the later BIND and Knot Resolver.
@@ -184,8 +185,8 @@ TEST_CASE("the lines to change leave out what stays, unless it is in the same st
     Model model = row(resolver).model;
     model.ttl.max = model.ttl.max_negative = 30;
     const auto sized = [&](uint64_t amount) {
-      return with_rounded_sizes(row(resolver), model,
-                                {.whole = {amount, amount}, .main = {amount}});
+      return with_sizes_left_open(
+          model, rounded_sizes(row(resolver), {.whole = {amount, amount}, .main = {amount}}));
     };
     return lines_to_change(row(resolver), sized(from), sized(to));
   };
