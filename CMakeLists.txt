@@ -16,7 +16,7 @@ set(CMAKE_CXX_FLAGS_RELEASE "-O2 -DNDEBUG")
 
 option(DNSCACHESIM_TESTS "Build the tests" ON)
 option(DNSCACHESIM_WERROR "Treat warnings as errors" OFF)
-option(DNSCACHESIM_PRECOMPILE "Precompile library headers, for a quicker build" OFF)
+option(DNSCACHESIM_UNITY "Compile each folder as one unit, for a quicker build" ON)
 option(DNSCACHESIM_FUZZ "Build the fuzzers (needs Clang)" OFF)
 set(DNSCACHESIM_SANITIZE "" CACHE STRING "Sanitizers, as -fsanitize takes them")
 
@@ -37,12 +37,22 @@ endif()
 find_package(PkgConfig REQUIRED)
 find_package(Threads REQUIRED)
 
-function(dnscachesim_precompile target)
-  if(DNSCACHESIM_PRECOMPILE)
-    target_precompile_headers(
-      ${target} PRIVATE <algorithm> <chrono> <cmath> <functional> <map> <memory> <mutex> <optional>
-      <span> <string> <unordered_map> <vector> ${ARGN})
-  endif()
+# Most of a build's time goes to library headers, which the sources of one folder can share. So
+# private names must differ within a folder, but for the profiles, which are alike on purpose.
+function(dnscachesim_unite target)
+  set_target_properties(${target} PROPERTIES UNITY_BUILD ${DNSCACHESIM_UNITY} UNITY_BUILD_MODE GROUP)
+  get_target_property(sources ${target} SOURCES)
+  foreach(source IN LISTS sources)
+    cmake_path(ABSOLUTE_PATH source)
+    cmake_path(RELATIVE_PATH source BASE_DIRECTORY ${PROJECT_SOURCE_DIR} OUTPUT_VARIABLE path)
+    cmake_path(GET path PARENT_PATH folder)
+    string(MAKE_C_IDENTIFIER ${folder} group)
+    # A function that inlines all that it can see must see no more than its own source.
+    file(STRINGS ${source} flattens REGEX "gnu::flatten")
+    if((NOT flattens OR DNSCACHESIM_SANITIZE) AND NOT folder MATCHES "/profiles$")
+      set_source_files_properties(${source} PROPERTIES UNITY_GROUP ${group})
+    endif()
+  endforeach()
 endfunction()
 
 # One library per folder. Each sees the headers of its own folder and of the layers that it links,
@@ -53,7 +63,7 @@ function(dnscachesim_layer name)
     set(layer_FOLDER ${CMAKE_CURRENT_SOURCE_DIR})
   endif()
   add_library(dnscachesim_${name} STATIC ${layer_UNPARSED_ARGUMENTS})
-  dnscachesim_precompile(dnscachesim_${name})
+  dnscachesim_unite(dnscachesim_${name})
   file(RELATIVE_PATH folder ${PROJECT_SOURCE_DIR} ${layer_FOLDER})
   set(view ${PROJECT_BINARY_DIR}/layers/${name})
   cmake_path(GET folder PARENT_PATH parent)

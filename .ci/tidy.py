@@ -32,12 +32,19 @@ def compiler_flags(command: str) -> tuple[str, ...]:
     return tuple(word for word in words[1:words.index("-o")] if not word.startswith("-W"))
 
 
+def sources_in(file: Path, build: Path) -> list[Path]:
+    """A file that CMake has made includes the sources of one folder."""
+    if not file.is_relative_to(build):
+        return [file]
+    return [Path(name).resolve() for name in re.findall(r'#include "(.+)"', file.read_text())]
+
+
 def plan(build: Path, wanted: list[Path]) -> list[Unit]:
     by_flags: dict[tuple[str, ...], set[Path]] = defaultdict(set)
     for entry in json.loads((build / "compile_commands.json").read_text()):
-        source = Path(entry["file"]).resolve()
-        if not source.is_relative_to(build) and any(map(source.is_relative_to, wanted)):
-            by_flags[compiler_flags(entry["command"])].add(source)
+        for source in sources_in(Path(entry["file"]).resolve(), build):
+            if any(map(source.is_relative_to, wanted)):
+                by_flags[compiler_flags(entry["command"])].add(source)
     units = [Unit(flags, sorted(sources)[start:start + SOURCES_PER_UNIT])
              for flags, sources in by_flags.items()
              for start in range(0, len(sources), SOURCES_PER_UNIT)]

@@ -78,7 +78,7 @@ bool Cache::insert(KeyHash hash, SizeClass size_class, uint32_t charge,
   if (size() == index_.capacity()) grow_index();
   const Handle entry = entries_.arena_.allocate(size_class);
   header(entry).policy_bits = 0;
-  header(entry).was_reused = false;
+  header(entry).was_reused = header(entry).is_cold = false;
   fill(entry, hash, admission);
   ++entries_.count_;
   index_.insert(hash, entry);
@@ -155,7 +155,7 @@ bool Cache::evict_one() {
 }
 
 void Cache::discard(Handle entry, KeyHash hash) {
-  for (const auto& listener : departure_listeners_) listener(hash);
+  for (const auto& listener : departure_listeners_) listener(entry, hash);
   if (capacity_.unit == Unit::kWeight) {
     weight_ -= *entries_.weights_.find(hash);
     entries_.weights_.erase(hash);
@@ -167,32 +167,19 @@ void Cache::discard(Handle entry, KeyHash hash) {
   entries_.arena_.release(entry);
 }
 
-void Cache::remove_expired(uint32_t second) {
-  // In an order that does not depend on addresses, so that no layout can change a result.
-  std::vector<std::pair<uint32_t, Handle>> expired;
-  for_each([&](Handle entry) {
-    if (header(entry).expiry <= second)
-      expired.emplace_back(stable_half(entries_.hash(entry)), entry);
-  });
-  std::ranges::sort(expired);
-  for (const auto& [order, entry] : expired) remove(entry);
-  while (entries_.arena_.is_fragmented()) defragment();
-}
-
-void Cache::remove_expired_among_coldest(uint64_t count, uint32_t second) {
-  if (!policy_->orders_by_use()) {
-    remove_expired(second);
-    return;
-  }
-  for (Handle entry = policy_->warmer_than(kNoHandle); entry != kNoHandle && count > 0; --count) {
-    const Handle cold = std::exchange(entry, policy_->warmer_than(entry));
-    if (header(cold).expiry <= second) remove(cold);
-  }
+void Cache::remove_all(std::span<const Handle> entries) {
+  std::vector<std::pair<uint32_t, Handle>> ordered;
+  for (const Handle entry : entries) ordered.emplace_back(stable_half(hash(entry)), entry);
+  std::ranges::sort(ordered);
+  ordered.erase(std::unique(ordered.begin(), ordered.end()), ordered.end());
+  for (const auto& [order, entry] : ordered) remove(entry);
   while (entries_.arena_.is_fragmented()) defragment();
 }
 
 void Cache::clear() {
-  remove_expired(~uint32_t{0});
+  std::vector<Handle> all;
+  for_each([&](Handle entry) { all.push_back(entry); });
+  remove_all(all);
   policy_ = make_policy_();
 }
 
@@ -241,6 +228,11 @@ void Cache::trim() {
   });
 }
 
+uint64_t Cache::resident_bytes() const {
+  return entries_.arena_.resident_bytes() + index_.pages().resident() + policy_->resident_bytes() +
+         layout().heap_usage().resident_bytes;
+}
+
 MemoryUsage Cache::usage() const {
   MemoryUsage usage;
   for_each([&](Handle entry) {
@@ -265,8 +257,7 @@ MemoryUsage Cache::usage() const {
   assert(usage.breakdown.total() == usage.allocated_bytes);
 
   const HeapUsage heap = layout().heap_usage();
-  usage.resident_bytes = entries_.arena_.resident_bytes() + index_.pages().resident() +
-                         policy_->resident_bytes() + heap.resident_bytes;
+  usage.resident_bytes = resident_bytes();
   usage.allocations = blocks_ever_ + heap.allocations;
   usage.bytes_ever_allocated = block_bytes_ever_ + heap.bytes_ever_allocated;
   return usage;

@@ -62,6 +62,11 @@ class Cache {
     });
   }
 
+  /// The same by a hash alone.
+  Handle find(KeyHash key) const {
+    return index_.find(key, [&](Handle entry) { return hash(entry) == key; });
+  }
+
   /// The same, and quicker if the probe has guessed right.
   Handle find(const Key& key, const Probe& probe) const {
     const Handle guess = probe.entry;
@@ -77,6 +82,7 @@ class Cache {
   Key key(Handle entry, KeyBuffer& scratch) const {
     return entries_.layout_->key(entries_.body(entry), scratch);
   }
+  KeyHash hash(Handle entry) const { return entries_.hash(entry); }
   uint32_t allocated_bytes(Handle entry) const { return entries_.allocated_bytes(entry); }
 
   /// The response to `query`, valid until the writer's next use.
@@ -93,11 +99,13 @@ class Cache {
   bool store_staged(KeyHash hash, EntrySize size, const Admission& admission, Handle existing);
 
   void remove(Handle entry);
-  /// Removes the entries whose expiry is `second` or earlier.
-  void remove_expired(uint32_t second);
-  /// The same among so many entries that were used longest ago, or among all if the policy does not
-  /// know which those are.
-  void remove_expired_among_coldest(uint64_t count, uint32_t second);
+  /// In an order that does not depend on addresses, so that no layout can change a result. An entry
+  /// may be listed twice.
+  void remove_all(std::span<const Handle> entries);
+
+  bool orders_by_use() const { return policy_->orders_by_use(); }
+  /// As `Policy::warmer_than`.
+  Handle warmer_than(Handle entry) const { return policy_->warmer_than(entry); }
   /// None unless the policy orders entries by use.
   Victim coldest() const {
     const Handle entry = policy_->warmer_than(kNoHandle);
@@ -111,7 +119,7 @@ class Cache {
   void trim();
 
   /// Adds a listener that hears of each entry just before it leaves, evicted or not.
-  void on_departure(std::function<void(KeyHash)> listener) {
+  void on_departure(std::function<void(Handle, KeyHash)> listener) {
     departure_listeners_.push_back(std::move(listener));
   }
 
@@ -135,7 +143,9 @@ class Cache {
   /// Kept only without a limit.
   uint64_t peak_used() const { return peak_used_; }
   uint64_t allocated_bytes() const { return entry_bytes_ + table_bytes(); }
-  /// Walks every entry and asks the kernel for resident pages.
+  /// Asks the kernel.
+  uint64_t resident_bytes() const;
+  /// Walks every entry.
   MemoryUsage usage() const;
 
  private:
@@ -178,7 +188,7 @@ class Cache {
 
   uint64_t blocks_ever_ = 0;
   uint64_t block_bytes_ever_ = 0;
-  std::vector<std::function<void(KeyHash)>> departure_listeners_;
+  std::vector<std::function<void(Handle, KeyHash)>> departure_listeners_;
 };
 
 }  // namespace dnscachesim::cache

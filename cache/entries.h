@@ -17,6 +17,7 @@ struct [[gnu::packed, gnu::may_alias]] EntryHeader {
   bool has_dnssec : 1;      ///< proofs that only a query with DO is shown
   bool was_reused : 1;      ///< has been a hit since its key came in
   bool is_failure : 1;      ///< a SERVFAIL
+  bool is_cold : 1;         ///< for whoever sweeps; false in a new entry
   uint32_t expiry;          ///< the entry is live before this second
 };
 static_assert(sizeof(EntryHeader) == 6);

@@ -15,7 +15,6 @@ target_compile_definitions(
   dnscachesim_cli
   PUBLIC JSON_USE_IMPLICIT_CONVERSIONS=0
   PRIVATE DNSCACHESIM_VERSION="${PROJECT_VERSION}")
-dnscachesim_precompile(dnscachesim_cli <nlohmann/json.hpp>)
 # Options and reports are handled once a run, so this layer is compiled for a quick build.
 target_compile_options(dnscachesim_cli PRIVATE $<$<CONFIG:Release>:-O1>)
 

@@ -1,3 +1,5 @@
+#include <sys/resource.h>
+
 #include <vector>
 
 #include "cli/program.h"
@@ -10,7 +12,16 @@ extern "C" {
 const char* malloc_conf = "narenas:1";
 }
 
+// Inputs that overlap in time are all open at once.
+static void raise_limit_on_open_files() {
+  rlimit limit{};
+  if (getrlimit(RLIMIT_NOFILE, &limit) != 0) return;
+  limit.rlim_cur = limit.rlim_max;
+  setrlimit(RLIMIT_NOFILE, &limit);
+}
+
 int main(int argc, char** argv) {
+  raise_limit_on_open_files();
   dnscachesim::cli::reserve_standard_descriptors();
   dnscachesim::cli::handle_signals();
   const std::vector<std::string> arguments(argv + 1, argv + argc);

@@ -19,7 +19,7 @@ function(dnscachesim_tests folder)
   endif()
   add_executable(${folder}_tests ${sources})
   target_link_libraries(${folder}_tests PRIVATE test_support ${ARGN})
-  dnscachesim_precompile(${folder}_tests support/catch.h)
+  dnscachesim_unite(${folder}_tests)
   # Under a sanitizer, cases tagged [long] would add minutes and reach no other code.
   if(DNSCACHESIM_SANITIZE)
     set(selection "~[long]")

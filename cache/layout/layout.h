@@ -67,6 +67,7 @@ struct LayoutInfo {
   std::string_view name;
   std::string_view summary;
   std::unique_ptr<Layout> (*make)();
+  bool has_heap = false;  ///< each cache takes a `CountingHeap`
 };
 
 /// In the ladder's order, from the largest to the smallest.

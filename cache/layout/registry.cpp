@@ -16,12 +16,13 @@ std::unique_ptr<Layout> make_dense();
 
 std::span<const LayoutInfo> layouts() {
   static constexpr auto kLayouts = std::to_array<LayoutInfo>({
-      {"baseline", "growable lists of parsed records", make_baseline},
-      {"boxed-slices", "exact-size lists", make_boxed_slices},
-      {"merged-sections", "one record list with two offsets, and bit flags", make_merged_sections},
-      {"elided-owners", "no owner where it is the question's name", make_elided_owners},
-      {"boxed-variants", "only addresses stay inside a record", make_boxed_variants},
-      {"wire-records", "records as bytes in one buffer", make_wire_records},
+      {"baseline", "growable lists of parsed records", make_baseline, true},
+      {"boxed-slices", "exact-size lists", make_boxed_slices, true},
+      {"merged-sections", "one record list with two offsets, and bit flags", make_merged_sections,
+       true},
+      {"elided-owners", "no owner where it is the question's name", make_elided_owners, true},
+      {"boxed-variants", "only addresses stay inside a record", make_boxed_variants, true},
+      {"wire-records", "records as bytes in one buffer", make_wire_records, true},
       {"packed", "one run of bytes for key and records", make_packed},
       {"dense", "names in a code of common fragments, and shorter data", make_dense},
   });

@@ -27,6 +27,8 @@ class Arena {
   /// So many bytes from the start of any block can be read, whatever its size.
   static constexpr size_t kReadableBytes = 512;
 
+  static constexpr uint64_t kMostBytes = uint64_t{16} << 30;
+
   Arena();
 
   static size_t max_block_size() { return kClassSizes.back(); }

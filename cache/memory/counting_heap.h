@@ -10,6 +10,9 @@ namespace dnscachesim::cache {
 /// For one thread at a time. Destroying it frees every block.
 class CountingHeap {
  public:
+  /// At a time: jemalloc has about 4,090 arenas and as many thread caches.
+  static constexpr uint64_t kMostHeaps = 4000;
+
   CountingHeap();
   ~CountingHeap();
   CountingHeap(const CountingHeap&) = delete;

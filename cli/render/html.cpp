@@ -89,7 +89,7 @@ std::string chart_section(std::string_view title, const Drawing& drawing) {
   return section("chart", title, html);
 }
 
-struct BlockRenderer {
+struct HtmlBlocks {
   std::string operator()(const Headline& block) { return paragraph("headline", block.text); }
   std::string operator()(const Note& block) { return paragraph("note", block.text); }
   std::string operator()(const Listing& block) {
@@ -140,7 +140,7 @@ std::string render_html(const Report& report) {
     if (block.shown == Shown::kInBrief) continue;
     const bool opens = std::holds_alternative<Headline>(block.content) ||
                        std::holds_alternative<Listing>(block.content);
-    (opens ? opening : rest) += std::visit(BlockRenderer(), block.content);
+    (opens ? opening : rest) += std::visit(HtmlBlocks(), block.content);
   }
   return fmt::format(R"(<!DOCTYPE html>
 <html lang="en">

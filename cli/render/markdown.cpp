@@ -64,7 +64,7 @@ std::string render(Grid grid) {
   return text;
 }
 
-struct BlockRenderer {
+struct MarkdownBlocks {
   std::string operator()(const Headline& block) { return "**" + sentence(block.text) + "**\n"; }
   std::string operator()(const Note& block) { return sentence(block.text) + '\n'; }
   std::string operator()(const Listing& block) {
@@ -82,7 +82,7 @@ std::string render_markdown(const Report& report) {
   std::string text = fmt::format("## dnscachesim {}\n", report.command());
   for (const Block& block : report.blocks()) {
     if (block.shown == Shown::kInHtml || block.shown == Shown::kInBrief) continue;
-    std::string part = std::visit(BlockRenderer(), block.content);
+    std::string part = std::visit(MarkdownBlocks(), block.content);
     if (block.shown == Shown::kInDetail && std::ranges::count(part, '\n') > kLongestUnfolded) {
       part = fmt::format("<details><summary>More</summary>\n\n{}\n</details>\n", part);
     }

@@ -75,9 +75,9 @@ std::vector<std::string> heading_lines(const Grid& grid, const std::vector<size_
   return lines;
 }
 
-class BlockRenderer {
+class TerminalBlocks {
  public:
-  explicit BlockRenderer(const Terminal& terminal) : terminal_(terminal) {}
+  explicit TerminalBlocks(const Terminal& terminal) : terminal_(terminal) {}
 
   Panel operator()(const Headline& block) const { return prose(block.text, Style::kBold); }
   Panel operator()(const Note& block) const { return prose(block.text, std::nullopt); }
@@ -138,7 +138,7 @@ std::string render_table(const Report& report, const RenderOptions& options) {
   for (const Block& block : report.blocks()) {
     const Shown extra = options.details ? Shown::kInDetail : Shown::kInBrief;
     if (block.shown != Shown::kAlways && block.shown != extra) continue;
-    Panel panel = std::visit(BlockRenderer(options.terminal), block.content);
+    Panel panel = std::visit(TerminalBlocks(options.terminal), block.content);
     const bool same_kind =
         previous != nullptr && previous->content.index() == block.content.index();
     const bool is_prose = std::holds_alternative<Headline>(block.content) ||

@@ -1,5 +1,7 @@
 #include "cli/system/interrupt.h"
 
+#include <unistd.h>
+
 #include <csignal>
 #include <cstdint>
 #include <ctime>
@@ -13,6 +15,10 @@ constexpr int64_t kEchoMilliseconds = 200;
 std::atomic<bool> stopping = false;
 std::atomic<int64_t> first_request_ms = 0;
 
+void interrupt_again(int /*signal*/) {
+  alarm(1);
+}
+
 void request_stop(int signal) {
   timespec now{};
   clock_gettime(CLOCK_MONOTONIC, &now);
@@ -24,6 +30,7 @@ void request_stop(int signal) {
     std::raise(signal);
   }
   stopping = true;
+  interrupt_again(signal);
 }
 
 }  // namespace
@@ -33,6 +40,8 @@ void handle_signals() {
   action.sa_handler = request_stop;
   sigaction(SIGINT, &action, nullptr);
   sigaction(SIGTERM, &action, nullptr);
+  action.sa_handler = interrupt_again;
+  sigaction(SIGALRM, &action, nullptr);
   std::signal(SIGPIPE, SIG_IGN);
   std::signal(SIGXFSZ, SIG_IGN);
 }

@@ -11,6 +11,7 @@
 #include <stdexcept>
 #include <utility>
 
+#include "cli/system/interrupt.h"
 #include "cli/system/paths.h"
 
 namespace dnscachesim::cli {
@@ -106,11 +107,13 @@ bool OutputFile::is_terminal() const {
 }
 
 void OutputFile::write_through(std::string_view text) {
-  while (!text.empty()) {
+  constexpr int kMostInterruptions = 2;  // in a row, after a request to stop
+  for (int interruptions = 0; !text.empty();) {
     const ssize_t written = ::write(descriptor_, text.data(), text.size());
     if (written >= 0) {
       text.remove_prefix(written);
-    } else if (errno != EINTR) {
+      interruptions = 0;
+    } else if (errno != EINTR || (stop_flag() && ++interruptions == kMostInterruptions)) {
       fail(errno);
     }
   }
@@ -119,6 +122,7 @@ void OutputFile::write_through(std::string_view text) {
 void OutputFile::fail(int error) const {
   const char* cause = std::strerror(error);
   if (error == EPIPE) cause = "its reader closed the pipe";
+  if (error == EINTR) cause = "it was stopped while waiting for its reader";
   if (error == ENOENT) cause = "its folder does not exist";
   throw std::runtime_error(fmt::format("{}: cannot write: {}", name_, cause));
 }

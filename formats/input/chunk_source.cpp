@@ -11,6 +11,7 @@ namespace {
 // Chunks start small, so that a glance at a file is cheap, and double up to the full size.
 constexpr size_t kFirstChunkSize = size_t{16} << 10;
 constexpr size_t kFullChunkSize = size_t{512} << 10;
+constexpr size_t kFrugalChunkSize = size_t{32} << 10;
 constexpr size_t kHeadroom = size_t{16} << 10;  // before each chunk, for the last one's unread tail
 constexpr size_t kChunksAhead = 6;
 constexpr size_t kSpareBuffers = 64;
@@ -44,8 +45,8 @@ struct Chunk {
 
 class ChunkSource final : public BlockSource {
  public:
-  ChunkSource(std::unique_ptr<Producer> producer, bool read_ahead)
-      : producer_(std::move(producer)), read_ahead_(read_ahead) {}
+  ChunkSource(std::unique_ptr<Producer> producer, size_t most_size, bool read_ahead)
+      : producer_(std::move(producer)), most_size_(most_size), read_ahead_(read_ahead) {}
 
   ~ChunkSource() override {
     if (!thread_.joinable()) return;
@@ -76,7 +77,7 @@ class ChunkSource final : public BlockSource {
   Chunk next_chunk() {
     if (!read_ahead_ || chunk_size_ < kFullChunkSize) {
       Chunk chunk = produce();
-      chunk_size_ = std::min(2 * chunk_size_, kFullChunkSize);
+      chunk_size_ = std::min(2 * chunk_size_, most_size_);
       return chunk;
     }
     if (!thread_.joinable()) thread_ = std::thread([this] { produce_all(); });
@@ -106,6 +107,7 @@ class ChunkSource final : public BlockSource {
   }
 
   std::unique_ptr<Producer> producer_;
+  size_t most_size_;
   bool read_ahead_;
   std::shared_ptr<BufferPool> pool_ = std::make_shared<BufferPool>();
   size_t chunk_size_ = kFirstChunkSize;
@@ -117,8 +119,11 @@ class ChunkSource final : public BlockSource {
 
 }  // namespace
 
-std::unique_ptr<BlockSource> chunks_of(std::unique_ptr<Producer> producer, bool read_ahead) {
-  return std::make_unique<ChunkSource>(std::move(producer), read_ahead);
+ByteStream chunks_of(std::string name, std::unique_ptr<Producer> producer, Buffers buffers,
+                     bool read_ahead) {
+  const size_t size = buffers == Buffers::kAmple ? kFullChunkSize : kFrugalChunkSize;
+  return {std::move(name), std::make_unique<ChunkSource>(std::move(producer), size, read_ahead),
+          buffers};
 }
 
 }  // namespace dnscachesim::formats

@@ -19,7 +19,8 @@ class Producer {
   virtual std::string damage() const { return {}; }
 };
 
-/// With `read_ahead`, a long input is produced on a thread of its own.
-std::unique_ptr<BlockSource> chunks_of(std::unique_ptr<Producer> producer, bool read_ahead);
+/// With `read_ahead` and ample buffers, a long input is produced on a thread of its own.
+ByteStream chunks_of(std::string name, std::unique_ptr<Producer> producer, Buffers buffers,
+                     bool read_ahead);
 
 }  // namespace dnscachesim::formats

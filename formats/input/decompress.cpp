@@ -72,8 +72,9 @@ ByteStream decompressed(ByteStream stream) {
     std::unique_ptr<Codec> codec = Codec::for_stream(stream.available());
     if (!codec) break;
     std::string name = stream.name();
+    const Buffers buffers = stream.buffers();
     auto producer = std::make_unique<Decompressor>(std::move(stream), std::move(codec));
-    stream = ByteStream(std::move(name), chunks_of(std::move(producer), true));
+    stream = chunks_of(std::move(name), std::move(producer), buffers, true);
   }
   return stream;
 }

@@ -130,16 +130,17 @@ bool is_worth_mapping(const File& file, ReadControl& control) {
 
 }  // namespace
 
-ByteStream open_file(const std::string& path, ReadControl& control) {
+ByteStream open_file(const std::string& path, ReadControl& control, Buffers buffers) {
   auto file = std::make_unique<File>(path);
   const std::string name = file->name();
   // Both are hints, and each fails harmlessly on the other kind of input.
   posix_fadvise(file->descriptor(), 0, 0, POSIX_FADV_SEQUENTIAL);
   fcntl(file->descriptor(), F_SETPIPE_SZ, kPipeSize);
-  if (is_worth_mapping(*file, control)) {
+  if (buffers == Buffers::kAmple && is_worth_mapping(*file, control)) {
     return {name, std::make_unique<MappedSource>(std::move(file), control)};
   }
-  return {name, chunks_of(std::make_unique<CopyingProducer>(std::move(file), control), false)};
+  return chunks_of(name, std::make_unique<CopyingProducer>(std::move(file), control), buffers,
+                   false);
 }
 
 }  // namespace dnscachesim::formats

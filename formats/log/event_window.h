@@ -16,6 +16,8 @@ class EventWindow {
   Batch& newest() { return newest_; }
   const Batch& newest() const { return newest_; }
 
+  /// For one of very many logs that are open at once.
+  void start_small() { capacity_ = kFewestBatches / 8; }
   /// Holds the newest batch, and starts another.
   void seal();
   bool is_full() const { return held_.size() > capacity_; }

@@ -11,7 +11,9 @@ namespace {
 class LogReader final : public Reader {
  public:
   LogReader(ByteStream& stream, const ReadOptions& options, ReadLog& log)
-      : lines_(stream, skipped_), output_(stream.name(), options, log), detector_(options) {}
+      : lines_(stream, skipped_), output_(stream.name(), options, log), detector_(options) {
+    if (stream.buffers() == Buffers::kFrugal) output_.window().start_small();
+  }
 
   // False if the input is no log.
   bool open() {

@@ -112,10 +112,10 @@ void Output::set_flag(Event& event, uint16_t bit) {
 }
 
 bool Output::release(Batch& batch) {
-  constexpr int64_t kLatestUsualNs = 1800 * kNanosPerSecond;
   if (window_.is_empty()) return false;
   window_.release(batch);
   if (!has_ended_ || !window_.is_empty()) return true;
+  steps_.finish(log_);
   if (window_.greatest_lateness_ns() >= kLatestUsualNs) {
     log_.warn("rows_out_of_order",
               input_name_ + ": time steps back by up to " +

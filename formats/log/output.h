@@ -1,6 +1,7 @@
 // Where a parser puts what it finds: events, counts of skipped lines, and warnings.
 #pragma once
 
+#include "formats/clock_steps.h"
 #include "formats/log/event_builder.h"
 #include "formats/log/event_window.h"
 #include "formats/log/fields.h"
@@ -23,6 +24,7 @@ class Output {
   bool deliver(Batch& batch, Step read_more) {
     while (!has_ended_ && !window_.is_full()) {
       while (!has_ended_ && !window_.newest().full()) has_ended_ = !read_more();
+      steps_.carry_on(window_.newest().events, log_);
       window_.seal();
     }
     return release(batch);
@@ -121,6 +123,9 @@ class Output {
   // As many as a busy server's other threads may log between two lines about one lookup.
   static constexpr size_t kRecentEvents = 1024;
 
+  // Rows that are up to this late are usual, and are sorted.
+  static constexpr int64_t kLatestUsualNs = 1800 * kNanosPerSecond;
+
   struct LocalLookup {
     Address client;
     std::string name;
@@ -145,6 +150,7 @@ class Output {
   ReadLog& log_;
   LogClock clock_;
   std::optional<EventBuilder> builder_;  // large, and most trials of a format never need it
+  ClockSteps steps_{kLatestUsualNs};
   EventWindow window_;
   std::vector<LocalLookup> local_lookups_;  // whose responses are yet to come
   uint64_t line_number_ = 0;

@@ -15,7 +15,10 @@ struct InputFile {
 };
 
 /// Walks folders and matches patterns. A file that is reached twice is listed once. Throws if an
-/// input names nothing.
+/// input names nothing, or leads to a folder that cannot be read.
 std::vector<InputFile> find_input_files(const std::vector<std::string>& inputs);
+
+/// The same, but it passes over whatever cannot be read or found.
+std::vector<std::string> reachable_files(const std::string& input);
 
 }  // namespace dnscachesim::formats

@@ -11,6 +11,7 @@ namespace dnscachesim::formats {
 namespace {
 
 constexpr int64_t kAtOnce = std::numeric_limits<int64_t>::min();
+constexpr size_t kMostAmple = 8;  // inputs that are open at once, with up to 10 MiB each
 
 }  // namespace
 
@@ -51,7 +52,8 @@ std::optional<int64_t> Merger::start_of(const InputFile& file) {
   return batch.events.front().time_ns;
 }
 
-void Merger::add_reader(std::unique_ptr<Reader> reader) {
+void Merger::add_reader(std::unique_ptr<Reader> reader, std::string name) {
+  repeats_.add_input(std::move(name));
   context_.log.formats.insert(reader->format());
   auto cursor = std::make_unique<Cursor>(Cursor{{std::move(reader), context_.log}, inputs_read_++});
   if (!cursor->input.next(cursor->batch)) return;
@@ -76,8 +78,11 @@ bool Merger::next(Batch& batch) {
       passed_whole_batch_ = true;  // reading on now would push this batch out of the cache
       break;
     }
-    Event& event = batch.events.emplace_back(earliest.batch.events[earliest.index]);
-    event.message = event.message.moved_to(batch.keep(event.message.bytes()).data());
+    if (const Event& event = earliest.batch.events[earliest.index];
+        !repeats_.is_copy(event, earliest.rank)) {
+      batch.events.emplace_back(event).message =
+          event.message.moved_to(batch.keep(event.message.bytes()).data());
+    }
     advance(1);
   }
   return !batch.events.empty();
@@ -86,7 +91,10 @@ bool Merger::next(Batch& batch) {
 void Merger::open_due_files() {
   while (!waiting_.empty() && !control_.stopped() &&
          (open_.empty() || waiting_.front().start_ns < open_.front()->key().first)) {
-    add_reader(open_reader(open_file(waiting_.front().path, control_), context_));
+    ByteStream stream = open_file(waiting_.front().path, control_,
+                                  open_.size() < kMostAmple ? Buffers::kAmple : Buffers::kFrugal);
+    std::string name = stream.name();
+    add_reader(open_reader(std::move(stream), context_), std::move(name));
     waiting_.pop_front();
   }
 }
@@ -95,7 +103,7 @@ void Merger::open_due_files() {
 bool Merger::may_pass_whole_batch() const {
   if (open_.size() != 1 || open_[0]->index != 0) return false;
   return waiting_.empty() || std::ranges::all_of(open_[0]->batch.events, [&](const Event& event) {
-           return event.time_ns <= waiting_.front().start_ns;
+           return event.time_ns < waiting_.front().start_ns;
          });
 }
 

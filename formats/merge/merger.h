@@ -4,6 +4,7 @@
 #include "formats/capture/link.h"
 #include "formats/input/control.h"
 #include "formats/merge/input_files.h"
+#include "formats/merge/repeats.h"
 #include "formats/merge/timed_input.h"
 
 namespace dnscachesim::formats {
@@ -16,7 +17,7 @@ class Merger {
 
   /// With several files, looks into each to learn when it starts.
   void add_files(const std::vector<InputFile>& files);
-  void add_reader(std::unique_ptr<Reader> reader);
+  void add_reader(std::unique_ptr<Reader> reader, std::string name);
 
   /// Replaces the contents of `batch` with at least one event. False at the end.
   bool next(Batch& batch);
@@ -52,6 +53,7 @@ class Merger {
   ReadControl& control_;
   std::deque<Waiting> waiting_;                // by start
   std::vector<std::unique_ptr<Cursor>> open_;  // a heap, with the earliest event on top
+  Repeats repeats_{context_.log};
   size_t inputs_read_ = 0;
   bool passed_whole_batch_ = false;
 };

@@ -43,6 +43,8 @@ bool TimedInput::fetch(Batch& batch) {
       break;
     }
   }
+  steps_.carry_on(batch.events, log_);
+  if (!reader_) steps_.finish(log_);
   return !batch.events.empty();
 }
 

@@ -1,9 +1,9 @@
-// The events of one input, with wild timestamps put right.
+// The events of one input, with wild timestamps and steps of the clock put right.
 #pragma once
 
 #include <deque>
 
-#include "formats/reader.h"
+#include "formats/clock_steps.h"
 
 namespace dnscachesim::formats {
 
@@ -27,6 +27,7 @@ class TimedInput {
 
   std::unique_ptr<Reader> reader_;  // null once it has ended
   ReadLog& log_;
+  ClockSteps steps_{60 * kNanosPerSecond};
   std::deque<Batch> ahead_;
   int64_t latest_ns_ = -1;  // before the first event
 };

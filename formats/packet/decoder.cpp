@@ -48,7 +48,7 @@ PacketDecoder::PacketDecoder(const ReadOptions& options, ReadLog& log)
       first_port_(options.ports.empty() ? UINT32_MAX : options.ports.front()),
       log_(log),
       fragments_(log.skipped),
-      tcp_(log.skipped, [this](const FlowKey& flow, int64_t time_ns, Bytes message) {
+      tcp_(log, [this](const FlowKey& flow, int64_t time_ns, Bytes message) {
         reassembled_ = true;
         emit(flow, Transport::kStream, time_ns, message);
       }) {}

@@ -14,7 +14,7 @@ struct Fragment {
 
 class FragmentReassembler {
  public:
-  /// KeyHistory these, the datagram that has waited longest is given up.
+  /// Past these, the datagram that has waited longest is given up.
   static constexpr size_t kMaxBytes = size_t{16} << 20;
   static constexpr size_t kMaxDatagrams = 8192;
   static constexpr size_t kMaxFragmentsPerDatagram = 1024;

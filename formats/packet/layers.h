@@ -55,6 +55,8 @@ struct Layer {
   }
 };
 
+constexpr Layer kMalformed{Header::kMalformed};
+
 constexpr size_t kEthernetHeaderSize = 14;
 constexpr uint16_t kEtherTypeIpv4 = 0x0800, kEtherTypeIpv6 = 0x86DD;
 

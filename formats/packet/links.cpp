@@ -4,8 +4,6 @@
 namespace dnscachesim::formats {
 namespace {
 
-constexpr Layer kMalformed{Header::kMalformed};
-
 size_t load_le16(const uint8_t* at) {
   return size_t{at[1]} << 8 | at[0];
 }

@@ -23,7 +23,7 @@ void TcpReassembler::add(const FlowKey& key, const TcpSegment& segment) {
   const bool has_data = !segment.payload.empty() || segment.cut_bytes > 0;
   if (!has_data) skipped_.add(Skip::kTcpControl);
   if (!has_data && !segment.syn) return;
-  while (bytes_held_ > kMaxBytes || streams_.size() >= kMaxStreams) evict_oldest();
+  while (bytes_held_ > kMaxBytes || streams_.size() >= kMaxStreams) make_room(segment.time_ns);
 
   Stream& stream = streams_.touch(key);
   stream.key = key;
@@ -149,6 +149,14 @@ void TcpReassembler::flush(Stream& stream) {
     catch_up(stream);
   }
   skip_to(stream, stream.next);
+}
+
+// A message that has been stuck for long was lost anyway.
+void TcpReassembler::make_room(int64_t now_ns) {
+  const bool is_under_way = now_ns - streams_.oldest().second.time_ns <= kGapTimeoutNs;
+  const uint64_t lost_before = skipped_[Skip::kTcpIncomplete];
+  evict_oldest();
+  if (is_under_way) lost_to_limits_ += skipped_[Skip::kTcpIncomplete] - lost_before;
 }
 
 void TcpReassembler::evict_oldest() {

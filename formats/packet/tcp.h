@@ -5,7 +5,7 @@
 
 #include "formats/packet/flow_table.h"
 #include "formats/packet/tcp_framer.h"
-#include "formats/skip.h"
+#include "formats/reader.h"
 
 namespace dnscachesim::formats {
 
@@ -19,18 +19,20 @@ struct TcpSegment {
 
 class TcpReassembler {
  public:
-  /// KeyHistory these, the direction that has been idle longest is given up.
+  /// Past these, the direction that has been idle longest is given up.
   static constexpr size_t kMaxBytes = size_t{64} << 20;
   static constexpr size_t kMaxStreams = 65536;
-  /// KeyHistory these, a missing segment is no longer waited for.
+  /// Past these, a missing segment is no longer waited for.
   static constexpr size_t kMaxEarlySegments = 256;
   static constexpr int64_t kGapTimeoutNs = 5 * kNanosPerSecond;
 
   /// A message's bytes last for the call.
   using Deliver = std::function<void(const FlowKey&, int64_t time_ns, Bytes message)>;
 
-  TcpReassembler(SkipCounts& skipped, Deliver deliver)
-      : skipped_(skipped), deliver_(std::move(deliver)) {}
+  TcpReassembler(ReadLog& log, Deliver deliver)
+      : skipped_(log.skipped),
+        lost_to_limits_(log.lost_to_tcp_limits),
+        deliver_(std::move(deliver)) {}
 
   void add(const FlowKey& key, const TcpSegment& segment);
 
@@ -67,10 +69,12 @@ class TcpReassembler {
   void catch_up(Stream& stream);
   void skip_to(Stream& stream, int64_t position);
   void flush(Stream& stream);
+  void make_room(int64_t now_ns);
   void evict_oldest();
   TcpFramer::Deliver deliver_from(const Stream& stream) const;
 
   SkipCounts& skipped_;
+  uint64_t& lost_to_limits_;
   Deliver deliver_;
   FlowTable<Stream> streams_;
   size_t bytes_held_ = 0;

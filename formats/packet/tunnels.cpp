@@ -5,7 +5,6 @@
 namespace dnscachesim::formats {
 namespace {
 
-constexpr Layer kMalformed{Header::kMalformed};
 constexpr size_t kShortestTunnel = 12;  // no header below reads further before it checks
 
 // RFC 2784, with the key and sequence number of RFC 2890 and the acknowledgement of RFC 2637.

@@ -8,11 +8,12 @@ LayerNodes<Store>::LayerNodes(Site& site, Layer layer, const typename Store::Spe
     : site_(site),
       layer_(std::move(layer)),
       internet_(layer_.model),
+      assumed_(layer_.model, spec.sized_in()),
       next_sweep_(layer_.model.sweep_interval != 0 ? layer_.model.sweep_interval : UINT64_MAX) {
   const Behind behind = next != nullptr ? next->as_behind() : Behind();
   for (uint32_t node = 0; node < layer_.model.nodes; ++node) {
-    nodes_.push_back(
-        std::make_unique<Resolver<Store>>(site, layer_.model, spec, node, internet_, behind));
+    nodes_.push_back(std::make_unique<Resolver<Store>>(site, layer_.model, spec, node, internet_,
+                                                       assumed_, behind));
   }
 }
 
@@ -39,14 +40,17 @@ void LayerNodes<Store>::sweep(uint32_t second) {
   const Model& model = layer_.model;
   const uint32_t last_due = second - second % model.sweep_interval;
   next_sweep_ = uint64_t{last_due} + model.sweep_interval;
-  const uint32_t expired_by = last_due - std::min(last_due, model.stale_window);
-  for (const auto& node : nodes_) {
-    node->cache().pools().for_each([&](auto& pool, auto... /*unused*/) {
-      if constexpr (!Store::kIsForSimpleModels) {
-        if (model.sweeping != Sweeping::kAll) return pool.store().prune(expired_by);
-      }
-      if (expired_by > 0) pool.store().remove_expired(expired_by);
-    });
+  [[maybe_unused]] const uint32_t expired_by = last_due - std::min(last_due, model.stale_window);
+  if constexpr (!Store::kIsForSimpleModels) {
+    for (const auto& node : nodes_) {
+      node->cache().pools().for_each([&](auto& pool, auto... /*unused*/) {
+        if (model.sweeping != Sweeping::kAll) {
+          pool.store().prune(expired_by);
+        } else if (expired_by > 0) {
+          pool.store().remove_expired(expired_by);
+        }
+      });
+    }
   }
 }
 

@@ -62,6 +62,7 @@ class LayerNodes {
   Site& site_;
   const Layer layer_;
   CapturedInternet internet_;
+  AssumedAnswers assumed_;
   std::vector<std::unique_ptr<Resolver<Store>>> nodes_;
   std::span<const Query> queries_;
   HitCount count_;

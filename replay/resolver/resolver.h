@@ -11,7 +11,7 @@ class Resolver {
  public:
   /// `behind` is empty for the last layer. The references outlive it.
   Resolver(Site& site, const Model& model, const typename Store::Spec& spec, uint32_t node,
-           CapturedInternet& internet, const Behind& behind)
+           CapturedInternet& internet, AssumedAnswers& assumed, const Behind& behind)
       : cache_({model, site.tally, node, !behind}, spec, !behind),
         tally_(site.tally),
         internet_(internet),
@@ -22,7 +22,7 @@ class Resolver {
                           model.recursion->minimises_above_aliases),
         may_answer_at_once_(is_last_ && model.fetches_in_one_step()) {
     if constexpr (!Store::kIsForSimpleModels)
-      fetcher_ = std::make_unique<Fetcher>(site, cache_, spec.sized_in(), behind);
+      fetcher_ = std::make_unique<Fetcher>(site, cache_, assumed, behind);
   }
 
   /// Queries come in the order of their times, and after all that was on the agenda until then.

@@ -3,6 +3,8 @@
 #include <fmt/chrono.h>
 #include <fmt/format.h>
 
+#include "formats/packet/fragments.h"
+#include "formats/packet/tcp.h"
 #include "replay/trace/assumed/assumption_warnings.h"
 
 namespace dnscachesim::replay {
@@ -145,8 +147,25 @@ class Diagnosis {
         matters(fragments, 1)) {
       blame("incomplete_fragments",
             fmt::format("{} never completed; a filter such as `port 53` keeps only first "
-                        "fragments, so add `or ip[6:2] & 0x1fff != 0 or ip6[6] == 44`",
-                        counted(fragments, "IP fragment was", "IP fragments were")));
+                        "fragments, so add `or ip[6:2] & 0x1fff != 0 or ip6[6] == 44`. Or over {} "
+                        "datagrams were open at once",
+                        counted(fragments, "IP fragment was", "IP fragments were"),
+                        formats::FragmentReassembler::kMaxDatagrams));
+    }
+    if (const uint64_t streams = log_.lost_to_tcp_limits; streams > 0) {
+      blame("too_many_tcp_streams",
+            fmt::format("{} lost part-way, since over {} TCP streams or {} MiB were open at once; "
+                        "replay fewer clients at a time with --filter, or record dnstap",
+                        counted(streams, "message was", "messages were"),
+                        formats::TcpReassembler::kMaxStreams,
+                        formats::TcpReassembler::kMaxBytes >> 20));
+    } else if (const uint64_t gaps = log_.skipped[Skip::kTcpIncomplete];
+               gaps > 10 && matters(gaps, 1)) {
+      blame(
+          "incomplete_tcp",
+          fmt::format("TCP streams lack a part in {} places, and the messages there are lost; the "
+                      "capture may have dropped packets, or over {} streams were open at once",
+                      gaps, formats::TcpReassembler::kMaxStreams));
     }
     if (const uint64_t messages = log_.skipped[Skip::kMalformedDns]; matters(messages, 5)) {
       blame("malformed_messages",

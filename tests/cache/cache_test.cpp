@@ -73,6 +73,14 @@ class QueueModel {
 
 }  // namespace
 
+static void remove_expired(Cache& cache, uint32_t now) {
+  std::vector<Handle> expired;
+  cache.for_each([&](Handle entry) {
+    if (cache.header(entry).expiry <= now) expired.push_back(entry);
+  });
+  cache.remove_all(expired);
+}
+
 TEST_CASE("the queue policies hit exactly when their models do") {
   const std::string policy = GENERATE("lru", "fifo", "clock", "sieve", "refuse");
   const size_t capacity = GENERATE(1, 7, 60);
@@ -84,7 +92,7 @@ TEST_CASE("the queue policies hit exactly when their models do") {
   for (uint32_t i = 0; i < 6000; ++i) {
     const uint32_t now = i / 20;
     if (i % 500 == 0) {
-      real.cache.remove_expired(now);
+      remove_expired(real.cache, now);
       model.sweep(now);
     }
     const int key = skewed_key(numbers, 120);
@@ -107,7 +115,7 @@ TEST_CASE("every policy keeps to every kind of capacity while sizes shift and en
   SplitMix numbers(7);
   uint64_t most_used = 0;
   for (uint32_t i = 0; i < 5000; ++i) {
-    if (i % 1500 == 0) real.cache.remove_expired(i / 50);
+    if (i % 1500 == 0) remove_expired(real.cache, i / 50);
     const int key = skewed_key(numbers, 3000);
     const size_t size = (i / 1000 % 2 == 0 ? 1200 : 3000) + numbers.below(400);
     if (!real.look_up(key, i / 50, 1 + key % 60, size)) last_stored[key] = size;

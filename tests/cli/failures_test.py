@@ -34,8 +34,10 @@ class FailureTest(ProgramTest):
 @unittest.skipIf(SANITIZED, "sanitizers need all of the address space")
 class Memory(FailureTest):
     def run_within(self, mebibytes, *arguments):
+        # jemalloc 5.3 itself crashes if it has no room for a new thread's cache.
         return subprocess.run(command_line(*arguments), cwd=self.folder, capture_output=True,
                               text=True, timeout=TIMEOUT_SECONDS,
+                              env={**os.environ, "MALLOC_CONF": "tcache:false"},
                               preexec_fn=limited(resource.RLIMIT_AS, mebibytes * MIB))
 
     def check_every_limit(self, *arguments):
@@ -78,6 +80,23 @@ class Memory(FailureTest):
             self.assertIn(cause, self.failure(*arguments, "--layout", "baseline", "--export",
                                               "out/a.json", stdin=traffic, preexec_fn=cap))
         self.assertEqual(self.written(), [])
+
+
+class Refusals(FailureTest):
+    def test_what_could_never_fit_is_refused_before_any_work(self):
+        for arguments, cause in [
+                (["layouts", "--entries", "250G"], "--fleet-entries"),
+                (["layouts", "--entries", "200M", "--layout", "packed"], "packed has room for"),
+                (["replay", "-", "--nodes", 4096, "--layout", "baseline"], "fewer nodes"),
+                (["replay", "-", "--nodes", 2000, "--against", "baseline", "--resolver", "pdns"],
+                 "6000 caches in baseline"),
+                (["fleet", SITES, "--nodes", 4096], "fewer nodes")]:
+            self.assertIn(cause, self.failure(*arguments, code=2))
+
+    @unittest.skipIf(SANITIZED, "too long without optimization")
+    def test_a_sweep_keeps_no_records_and_so_has_no_such_limit(self):
+        self.run_program("size", *FEW, "--nodes", 4096, "--layout", "baseline", "--capacity", 10,
+                         "--resolver", "bind")
 
 
 class Disk(FailureTest):

@@ -126,6 +126,14 @@ class ResumingTest(FleetTest):
                       self.failure("fleet", "sites.csv", "--export", "ams.json"))
         self.assertIn("a.log", self.failure("fleet", "sites.csv", "--results", "a.log"))
 
+    def test_nor_is_the_input_of_a_site_that_was_not_chosen(self):
+        self.write_log("nodes/a.log", self.A)
+        self.write_log("fra.json", self.A)
+        self.write_sites("ams,1,50,nodes/*.log\nfra,1,50,b.log\nlon,1,50,fra.json\n")
+        for flags in ["--export", "csv:nodes/a.log"], ["--results", "."]:
+            self.assertIn("will not overwrite",
+                          self.failure("fleet", "sites.csv", "--site", "fra", *flags))
+
 
 class SavedRowTest(FleetTest):
     def test_a_kept_result_stands_for_its_capture(self):

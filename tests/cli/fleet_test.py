@@ -144,7 +144,7 @@ class FullFormTest(FleetTest):
     def test_unequal_caches_keep_their_total_memory(self):
         self.write_sites(f"ams,1,100,{CAPTURE}\n")
         for flags in ["--nodes", 4, "--routing", "domain"], ["--resolver", "coredns"]:
-            site = self.fleet("--to", 100, *flags)["sites"][0]["measured"]
+            site = self.fleet("--to", 100, *flags)["at_peak"]["sites"][0]["measured"]
             self.assertGreater(site["grown_cache"]["entries"], site["entries"])
             self.assertLessEqual(100 * site["grown_cache"]["entries"],
                                  site["from"]["allocated_bytes"])

@@ -217,6 +217,21 @@ class Limits(InputTest):
         whole = self.report("inspect", self.write("whole", capture(range(6000))))["input"]
         self.assertEqual(self.capped_report("rotated")["digest"], whole["digest"])
 
+    def test_files_that_overlap_take_under_two_mebibytes_each(self):
+        def cap():
+            resource.setrlimit(resource.RLIMIT_AS, (600 << 20, 600 << 20))
+            resource.setrlimit(resource.RLIMIT_NOFILE, (64, 512))
+        self.run_program("generate", "-o", "a.pcap", "--responses", 6000)
+        pcap = (self.folder / "a.pcap").read_bytes()
+        self.assertGreater(len(pcap), 1 << 20)  # smaller files are never mapped
+        log = self.output("inspect", "a.pcap", "--dump").encode()
+        for name, data in ("pcap", pcap), ("gzip", compressed(pcap, "gzip", "-1")), ("log", log):
+            with self.subTest(name):
+                for i in range(250):
+                    self.write(f"nodes/{i}", data)
+                report = self.report("inspect", "nodes", "--until", "3s", preexec_fn=cap)
+                self.assertEqual(report["input"]["files"], 250)
+
     def test_fragments_that_never_complete(self):
         far_fragments = (record(n, 17, bytes(8), 0x3F00) for n in range(20_000))
         self.assertEqual(self.skips_before_a_lookup(far_fragments),
@@ -225,6 +240,20 @@ class Limits(InputTest):
     def test_tcp_messages_that_never_end(self):
         beginnings = (syn(n, b"\xff" * 60_000) for n in range(8000))
         self.assertEqual(self.skips_before_a_lookup(beginnings), {"tcp_incomplete": 8000})
+
+    def test_responses_that_are_lost_to_the_limit_on_streams_draw_a_warning(self):
+        def halves(streams):
+            for part, flags, sequence in (slice(0, 9), 2, 0), (slice(9, None), 16, 10):
+                for n in range(streams):
+                    framed = struct.pack("!H", len(response(n))) + response(n)
+                    packet = record(n, 6, struct.pack("!HHIIBBHI", 53, 40000, sequence, 0, 0x50,
+                                                      flags, 0, 0) + framed[part])
+                    yield struct.pack("<2I", START, 0) + packet[8:]
+        for streams, warnings in (60_000, []), (66_000, ["too_many_tcp_streams"]):
+            report = self.report("inspect", self.write("tcp", PCAP_HEADER + b"".join(
+                [*halves(streams), lookup(0)])))
+            self.assertEqual(codes(report), warnings)
+            self.assertEqual(report["input"]["lookups"] > streams, not warnings)
 
     def test_a_flood_of_connections(self):
         self.assertEqual(self.skips_before_a_lookup(map(syn, range(200_000))),

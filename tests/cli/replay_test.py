@@ -61,8 +61,8 @@ class ReplayTest(ProgramTest):
         table = self.output("replay", CAPTURE, "--limit", 1, "--max-ttl", 0,
                             "--against", "baseline", "--fleet-entries", "1G",
                             "--export", "a.json", "--export", "a.html")
-        self.assertTrue(table.startswith("Hit rate 0.0% over 1 lookup; the cache takes 64 B for 0 "
-                                         "entries.\n\n"), table)
+        self.assertTrue(table.startswith("Hit rate 0.0% over 1 lookup; the cache takes 64 B at its "
+                                         "peak, for 0 entries.\n\n"), table)
         report = json.loads((self.folder / "a.json").read_text())
         self.assertIsNone(report["memory"]["bytes_per_entry"])
         self.assertIsNone(report["savings"]["fleet_bytes"])

@@ -113,7 +113,8 @@ Reading read_capture(const Data& file, const formats::ReadOptions& options, size
   formats::ReadControl control;
   formats::ReadContext context(options, reading.log);
   formats::Merger merger(context, control);
-  merger.add_reader(formats::open_reader(memory_stream(as_bytes(file), block_size), context));
+  merger.add_reader(formats::open_reader(memory_stream(as_bytes(file), block_size), context),
+                    "file");
   for (formats::Batch batch; merger.next(batch);) {
     for (const formats::Event& event : batch.events) {
       reading.messages.push_back({Data(as_text(event.message.bytes())), event.time_ns,

@@ -26,4 +26,8 @@ std::string prefixed(const std::string& prefix, const std::vector<std::string>& 
 /// Reads `text` under the name "input", in small blocks. Dates with no year lie near March 2026.
 LogReading read_log(const std::string& text, const formats::ReadOptions& options = {});
 
+inline LogReading read_dnsmasq(const std::vector<std::string>& lines) {
+  return read_log(prefixed("Mar 14 10:00:01 dnsmasq[7]: ", lines));
+}
+
 }  // namespace dnscachesim::test

@@ -53,4 +53,10 @@ MessageText address(const std::string& name, uint32_t ttl, const std::string& da
           .answer = {name + " " + std::to_string(ttl) + " IN A " + data}};
 }
 
+MessageText alias(const std::string& name, uint32_t target_ttl) {
+  return {.question = name + " IN A",
+          .answer = {name + " 600 IN CNAME cdn.test.",
+                     "cdn.test. " + std::to_string(target_ttl) + " IN A 192.0.2.1"}};
+}
+
 }  // namespace dnscachesim::test

@@ -37,5 +37,7 @@ class Script {
 
 /// A response with one A record.
 MessageText address(const std::string& name, uint32_t ttl, const std::string& data = "192.0.2.1");
+/// An alias of 600 s to `cdn.test.`, and that one's A record.
+MessageText alias(const std::string& name, uint32_t target_ttl);
 
 }  // namespace dnscachesim::test

@@ -6,6 +6,7 @@
 #include <charconv>
 #include <cmath>
 
+#include "cache/memory/counting_heap.h"
 #include "cli/base/errors.h"
 #include "cli/base/text.h"
 #include "cli/commands/common/checked_claim.h"
@@ -186,6 +187,22 @@ void ModelFlags::set(const std::string& flag, const std::string& text) {
   Options options;
   declare(options);
   options.set(flag, text);
+}
+
+void require_heaps(const replay::Model& model, uint64_t runs,
+                   std::initializer_list<const cache::LayoutInfo*> layouts) {
+  uint64_t heaps = 0;
+  std::vector<std::string> names;
+  for (const cache::LayoutInfo* layout : layouts) {
+    if (layout == nullptr || !layout->has_heap) continue;
+    names.emplace_back(layout->name);
+    heaps += runs * replay::pools_in(model);
+  }
+  if (heaps <= cache::CountingHeap::kMostHeaps) return;
+  throw UsageError(fmt::format(
+      "--nodes: that makes {} caches in {}, where the allocator has room for {}; use fewer nodes, "
+      "or packed or dense",
+      heaps, joined(names, " and "), cache::CountingHeap::kMostHeaps));
 }
 
 void ModelFlags::load_config(Session& session, ConfigSizes sizes) {

@@ -22,6 +22,11 @@ enum class ConfigSizes : uint8_t {
 
 /// A flag overrides `--set`, that `--config`, that the resolver's profile, and that the default
 /// model.
+/// Throws `UsageError` if so many runs of `model` at once, in each of these layouts, take more
+/// heaps than there can be. A layout may be null.
+void require_heaps(const replay::Model& model, uint64_t runs,
+                   std::initializer_list<const cache::LayoutInfo*> layouts);
+
 class ModelFlags {
  public:
   /// With `takes_lists`, the front may be given several sizes.

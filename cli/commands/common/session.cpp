@@ -148,7 +148,7 @@ ExitCode Session::finish() {
   for (const std::string& message : report_.warning_messages()) {
     print_diagnostic("warning", Style::kYellow, message);
   }
-  if (failed) return ExitCode::kFailed;
+  if (failed) return stop_flag() && !awaits_signal_ ? ExitCode::kInterrupted : ExitCode::kFailed;
   return interrupted ? ExitCode::kInterrupted : exit_code_;
 }
 

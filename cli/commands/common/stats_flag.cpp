@@ -29,8 +29,8 @@ Json real_data(const Counters& counters) {
 
 Json simulated_data(const Comparison& both) {
   Json memory;
-  put_modelled_memory(memory, both.tier, both.resolver ? both.resolver->profile : nullptr,
-                      both.model.nodes);
+  put_node_memory(memory, both.tier, both.resolver ? both.resolver->profile : nullptr,
+                  both.model.nodes);
   Json data;
   data["lookups"] = both.simulated.lookups;
   data["hits"] = both.simulated.hits;

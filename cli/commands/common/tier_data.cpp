@@ -18,15 +18,17 @@ Json tier_data(const replay::TierOutcome& tier, std::string name, const replay::
   data["entries"] = tier.entries;
   data["allocated_bytes"] = tier.allocated_bytes;
   data["evictions"] = tier.evictions;
-  put_modelled_memory(data, tier, profile, nodes);
+  put_node_memory(data, tier, profile, nodes);
   if (Json pools = pools_data(tier); !pools.is_null()) data["pools"] = std::move(pools);
   return data;
 }
 
 }  // namespace
 
-void put_modelled_memory(Json& into, const replay::TierOutcome& tier,
-                         const replay::Profile* profile, uint32_t nodes) {
+void put_node_memory(Json& into, const replay::TierOutcome& tier, const replay::Profile* profile,
+                     uint32_t nodes) {
+  into["peak_entries"] = tier.peak_entries();
+  into["peak_allocated_bytes"] = tier.peak_allocated_bytes();
   if (profile == nullptr || !profile->model.sizes) return;
   const replay::ModelledBytes& bytes = tier.modelled;
   if (bytes.reported != 0) into["modelled_own_bytes"] = bytes.reported / nodes;
@@ -82,9 +84,9 @@ Table tiers_table(const Json& tiers) {
                             "nodes",
                             "lookups",
                             "hit_rate",
-                            "entries",
-                            "allocated_bytes",
-                            {"modelled_cache_bytes", "Each node (modelled)"}})};
+                            "peak_entries",
+                            {"peak_allocated_bytes", "Peak of a node"},
+                            {"peak_cache_bytes", "In the resolver (modelled)"}})};
 }
 
 Json upstream_data(const replay::Outcome& outcome, const replay::Model& model,

@@ -5,10 +5,10 @@
 
 namespace dnscachesim::cli {
 
-/// For one node: the mean at the end, and the highest peak. Nothing for a model with no sizes.
-/// `profile` may be null.
-void put_modelled_memory(Json& into, const replay::TierOutcome& tier,
-                         const replay::Profile* profile, uint32_t nodes);
+/// The busiest node's peaks. With a size model, also the mean over the nodes at the end. `profile`
+/// may be null.
+void put_node_memory(Json& into, const replay::TierOutcome& tier, const replay::Profile* profile,
+                     uint32_t nodes);
 
 /// Null if the tier has only one.
 Json pools_data(const replay::TierOutcome& tier);

@@ -100,6 +100,7 @@ class FleetCommand final : public Command {
     if (entries_) {
       run_quick(session, options);
     } else {
+      require_heaps(options.model, 1, {options.from.layout, options.to.layout});
       options.traffic = input_.resolve_reading(session);
       run_sites(session, options);
     }
@@ -111,7 +112,7 @@ class FleetCommand final : public Command {
     options.add("--overhead", terms_.overhead, types::bytes(),
                 "Memory of each instance outside its cache (default: 0)");
     options.add("--occupancy", terms_.occupancy, Type<double>{types::share().form, parse_occupancy},
-                "How full the caches are (default: as the replay leaves them, or 100%)");
+                "How full the caches are (default: as at their peaks in the replay, or 100%)");
     options.add("--server-memory", terms_.server_memory, types::bytes(1),
                 "Memory of one server, to count the saving in (default: 768GB)");
     options.add("--cost-per-gb", terms_.cost_per_gb, types::number(),
@@ -206,14 +207,15 @@ class FleetCommand final : public Command {
     const Json settings = site_settings(report);
     const SiteRunner runner(options, settings, results_, merge_);
     std::vector<Site> sites = runner.survey(chosen_rows(file), jobs_);
-    for (const Site& site : sites) session.protect_inputs(site.files);
+    const std::vector<std::string> inputs = runner.inputs_of(file.rows, sites);
+    session.protect_inputs(inputs);
     if (!check_ && !merge_) {
       // Said now as well as in the report, which may be hours away.
       for (const Site& site : sites) {
         if (site.status == Site::Status::kFailed)
           print_diagnostic("going on without", Style::kYellow, failure_of(site, file));
       }
-      runner.replay(sites, jobs_);
+      runner.replay(sites, inputs, jobs_);
     }
 
     report["settings"]["sites"] = sites_path_;

@@ -94,12 +94,15 @@ std::string low_end_of(const Assumptions& assumed) {
   return assumed.knows_occupancy ? "the given occupancy, or else " + cautious : cautious;
 }
 
-std::vector<std::string> sentences_for(const Assumptions& assumed, bool is_quick) {
+// `moment` is when caches were measured, and is empty in the quick form.
+std::vector<std::string> sentences_for(const Assumptions& assumed, std::string_view moment) {
+  const bool is_quick = moment.empty();
   std::vector<std::string> all;
   if (!is_quick) all.emplace_back("Each instance of a site is like the one that was captured.");
   if (assumed.lacks_occupancy) {
-    all.emplace_back(is_quick ? "Every entry is in use (see --occupancy)."
-                              : "A cache holds what its replay ended with (see --occupancy).");
+    all.emplace_back(is_quick
+                         ? "Every entry is in use (see --occupancy)."
+                         : fmt::format("A cache holds what it did {} (see --occupancy).", moment));
   }
   if (assumed.knows_occupancy)
     all.emplace_back("Memory follows the given occupancy in proportion.");
@@ -162,30 +165,50 @@ void put_site(Json& data, const SiteResult& result, const replay::ProjectedSite&
   for (const Warning& warning : result.warnings) warnings.push_back(warning_data(warning));
 }
 
-void put_totals(Report& report, const replay::FleetTotals& totals, size_t listed,
-                const FleetTerms& terms) {
-  Json& fleet = report["fleet"];
+void put_totals(Json& data, const replay::FleetTotals& totals, size_t listed,
+                const FleetTerms& terms, bool is_at_peak) {
+  Json& fleet = data["fleet"];
   fleet["complete"] = totals.sites.size() == listed;
   fleet["sites"] = listed;
   fleet["sites_counted"] = totals.sites.size();
   put_projection(fleet, totals.total, terms);
   if (totals.sites.empty()) return;
   fleet["upstream_queries_per_second"] = totals.upstream_queries_per_second;
-  fleet["assumptions"] = sentences_for(totals.assumptions, false);
-  if (totals.split) report["policy_change"] = split_data(*totals.split);
-  report["latency"] = latency_data(totals.waits.latency());
+  fleet["assumptions"] =
+      sentences_for(totals.assumptions, is_at_peak ? "at its peak" : "at the end of its replay");
+  if (totals.split) data["policy_change"] = split_data(*totals.split);
+  data["latency"] = latency_data(totals.waits.latency());
   for (const unsigned percent : {50, 90, 98, 99}) {
-    report["resident_per_instance"][fmt::format("p{}", percent)] =
+    data["resident_per_instance"][fmt::format("p{}", percent)] =
         instance_data(instance_percentile(totals.sites, percent));
   }
   if (totals.sites_reinvested == 0) return;
-  Json& reinvestment = report["reinvestment"] = reinvestment_data(totals.reinvestment);
+  Json& reinvestment = data["reinvestment"] = reinvestment_data(totals.reinvestment);
   reinvestment["latency_before"] = latency_data(totals.waits_before_growing.latency());
   reinvestment["latency"] = latency_data(totals.waits_when_grown.latency());
   reinvestment["sites_counted"] = totals.sites_reinvested;
   reinvestment["sites_too_short"] = totals.sites_too_short;
   reinvestment["too_short_traffic_share"] =
       totals.lookups_per_second_too_short / totals.reinvestment.lookups_per_second;
+}
+
+Json fleet_data(const std::vector<Site>& sites, const FleetTerms& terms, bool is_at_peak) {
+  replay::FleetTotals totals;
+  Json list = Json::array();
+  for (const Site& site : sites) {
+    Json& item = list.emplace_back(site_data(site));
+    if (!site.result) continue;
+    const SiteRow& row = site.row;
+    const replay::Deployment deployment{row.instances,
+                                        static_cast<double>(row.overhead.value_or(terms.overhead)),
+                                        row.occupancy ? row.occupancy : terms.occupancy};
+    const SiteResult result = is_at_peak ? site.result->at_peak() : *site.result;
+    put_site(item, result, totals.add(result, deployment), terms);
+  }
+  Json data;
+  put_totals(data, totals, sites.size(), terms, is_at_peak);
+  data["sites"] = std::move(list);
+  return data;
 }
 
 Json entry_data(const SideMemory& side) {
@@ -217,7 +240,7 @@ void put_quick_data(Report& report, const QuickFleet& fleet, const FleetTerms& t
   data["instances"] = fleet.instances;
   if (fleet.instances)
     data["per_instance"] = instance_data(projection.process.times(1 / instances));
-  data["assumptions"] = sentences_for(assumptions, true);
+  data["assumptions"] = sentences_for(assumptions, {});
   report["reinvestment"]["entries"] =
       rounded(holding.grown_room() * instances * projection.entries / projection.room);
   if (terms.overhead > 0 && !fleet.instances) {
@@ -227,19 +250,9 @@ void put_quick_data(Report& report, const QuickFleet& fleet, const FleetTerms& t
 }
 
 void put_fleet_data(Report& report, const std::vector<Site>& sites, const FleetTerms& terms) {
-  replay::FleetTotals totals;
-  Json list = Json::array();
-  for (const Site& site : sites) {
-    Json& data = list.emplace_back(site_data(site));
-    if (!site.result) continue;
-    const SiteRow& row = site.row;
-    const replay::Deployment deployment{row.instances,
-                                        static_cast<double>(row.overhead.value_or(terms.overhead)),
-                                        row.occupancy ? row.occupancy : terms.occupancy};
-    put_site(data, *site.result, totals.add(*site.result, deployment), terms);
-  }
-  put_totals(report, totals, sites.size(), terms);
-  report["sites"] = std::move(list);
+  const Json at_end = fleet_data(sites, terms, false);
+  for (const auto& [key, value] : at_end.items()) report[key] = value;
+  report["at_peak"] = fleet_data(sites, terms, true);
   warn_by_kind(report, sites);
 }
 

@@ -27,9 +27,9 @@ std::string outcome_phrase(const Json& data) {
       show_brief(number_at(fleet, "entries"), Unit::kCount));
 }
 
-void add_saving(Report& report) {
-  const Json& fleet = value_at(report.data(), "fleet");
-  const Json& settings = value_at(report.data(), "settings");
+void add_saving(Report& report, const Json& data) {
+  const Json& fleet = value_at(data, "fleet");
+  const Json& settings = value_at(data, "settings");
   Facts memory("Fleet (projected)", fleet,
                {"instances",
                 "entries",
@@ -55,8 +55,8 @@ void add_saving(Report& report) {
   report.add(saving);
 }
 
-void add_memory_chart(Report& report) {
-  const Json& fleet = value_at(report.data(), "fleet");
+void add_memory_chart(Report& report, const Json& data) {
+  const Json& fleet = value_at(data, "fleet");
   BarChart chart("Resident memory across the fleet (projected)", {"before_bytes", "Memory"});
   for (const std::string side : {"before", "after"}) {
     Json parts;
@@ -69,9 +69,9 @@ void add_memory_chart(Report& report) {
   report.add(chart, Shown::kInHtml);
 }
 
-void add_assumptions(Report& report) {
+void add_assumptions(Report& report, const Json& data) {
   std::vector<std::string> sentences;
-  for (const Json& sentence : value_at(report.data(), "fleet.assumptions"))
+  for (const Json& sentence : value_at(data, "fleet.assumptions"))
     sentences.push_back(sentence.get<std::string>());
   report.add(Note{"Assumed: " + joined(sentences, " ")});
 }
@@ -89,9 +89,9 @@ Json largest(const Json& sites, const std::string& key, size_t most) {
 }
 
 /// A large fleet's first screen has only the sites with most of `key`.
-void add_site_table(Report& report, const std::string& title, const std::string& key,
-                    const std::vector<Field>& fields) {
-  const Json all = largest(value_at(report.data(), "sites"), key, SIZE_MAX);
+void add_site_table(Report& report, const Json& data, const std::string& title,
+                    const std::string& key, const std::vector<Field>& fields) {
+  const Json all = largest(value_at(data, "sites"), key, SIZE_MAX);
   const bool is_long = all.size() > kRowsInBrief;
   report.add(Table(title, all, fields), is_long ? Shown::kInDetail : Shown::kAlways);
   if (!is_long) return;
@@ -142,9 +142,9 @@ std::string latency_sentences(const Json& data) {
       untimed > 0 ? " That leaves out " + counted(untimed, "site") + " with no fetch times." : "");
 }
 
-void add_measurements(Report& report) {
+void add_measurements(Report& report, const Json& data) {
   std::vector<Field> fields{"site", "capacity", "measured.entries", "measured.hit_rate"};
-  if (has_latency(report.data())) fields.emplace_back("measured.latency.mean");
+  if (has_latency(data)) fields.emplace_back("measured.latency.mean");
   for (const auto& [side, label] :
        {std::pair{"measured.from.", "Before"}, {"measured.to.", "After"}}) {
     const std::string path = side;
@@ -154,20 +154,20 @@ void add_measurements(Report& report) {
     };
     fields.emplace_back(path + "allocated_bytes", label, Unit::kDecimalBytes);
     fields.emplace_back(path + "resident_bytes", "resident", Unit::kDecimalBytes);
-    if (std::ranges::any_of(value_at(report.data(), "sites"), has_other_basis))
+    if (std::ranges::any_of(value_at(data, "sites"), has_other_basis))
       fields.emplace_back(path + "basis", "basis");
   }
-  add_site_table(report, "One instance (measured)", "projected.saved_bytes", fields);
+  add_site_table(report, data, "One instance at its peak (measured)", "projected.saved_bytes",
+                 fields);
 }
 
-void add_sites(Report& report) {
-  add_site_table(report, "Sites (projected)", "projected.saved_bytes",
+void add_sites(Report& report, const Json& data) {
+  add_site_table(report, data, "Sites (projected)", "projected.saved_bytes",
                  {"site", "instances", "projected.entries", "projected.before_bytes",
                   "projected.after_bytes", "projected.saved_bytes", "projected.saved_share"});
 
   BarChart chart("Allocated memory by site (projected)", {"before_bytes", "Memory before"});
-  const Json sites =
-      largest(value_at(report.data(), "sites"), "projected.before_bytes", kBarsInChart);
+  const Json sites = largest(value_at(data, "sites"), "projected.before_bytes", kBarsInChart);
   for (const Json& site : sites) {
     Json parts;
     parts["kept"] = value_at(site, "projected.after_bytes");
@@ -185,8 +185,7 @@ std::string hit_rates_phrase(const Json& data) {
                      show(value_at(change, "hit_rate_after"), Unit::kShare));
 }
 
-void add_policy_change(Report& report) {
-  const Json& data = report.data();
+void add_policy_change(Report& report, const Json& data) {
   const Json& change = value_at(data, "policy_change");
   if (change.is_null()) return;
   const bool has_spare_room = number_at(change, "saved_by_spare_room_bytes") > 0;
@@ -195,7 +194,7 @@ void add_policy_change(Report& report) {
   if (has_spare_room) facts.add(change, "saved_by_spare_room_bytes");
   report.add(facts.add(change, "saved_by_policy_bytes"));
   add_site_table(
-      report, "One instance at equal hit rate (measured)", "projected.saved_bytes",
+      report, data, "One instance at equal hit rate (measured)", "projected.saved_bytes",
       fields_in(value_at(data, "sites"),
                 {"site",
                  "policy_change.hit_rate_before",
@@ -210,9 +209,9 @@ void add_policy_change(Report& report) {
       show(value_at(data, "settings.from_policy")))});
 }
 
-void add_percentiles(Report& report) {
+void add_percentiles(Report& report, const Json& data) {
   const std::string title = "Resident memory per instance (projected)";
-  const Json& percentiles = value_at(report.data(), "resident_per_instance");
+  const Json& percentiles = value_at(data, "resident_per_instance");
   report.add(
       Table(title, percentiles, {"percentile", "before_bytes", "after_bytes", "saved_share"}));
   BarChart chart(title, {"before_bytes", "Memory"});
@@ -223,9 +222,9 @@ void add_percentiles(Report& report) {
   report.add(chart, Shown::kInHtml);
 }
 
-void add_reinvestment(Report& report) {
-  const Json& total = value_at(report.data(), "reinvestment");
-  const uint64_t left_out = count_at(report.data(), "fleet.sites_counted") -
+void add_reinvestment(Report& report, const Json& data) {
+  const Json& total = value_at(data, "reinvestment");
+  const uint64_t left_out = count_at(data, "fleet.sites_counted") -
                             (total.is_null() ? 0 : count_at(total, "sites_counted"));
   if (left_out > 0) {
     report.add(Note{fmt::format(
@@ -245,11 +244,11 @@ void add_reinvestment(Report& report) {
   if (value_at(total, "upstream_queries_avoided_per_second") !=
       value_at(total, "upstream_avoided_per_second"))
     facts.add(total, "upstream_queries_avoided_per_second");
-  if (has_latency(report.data()))
+  if (has_latency(data))
     facts.add(total, "latency.mean",
               "from " + show(value_at(total, "latency_before.mean"), Unit::kSeconds));
   report.add(facts);
-  add_site_table(report, "Larger caches by site", "reinvestment.upstream_avoided_per_second",
+  add_site_table(report, data, "Larger caches by site", "reinvestment.upstream_avoided_per_second",
                  {"site",
                   "reinvestment.entries",
                   "reinvestment.hit_rate",
@@ -264,8 +263,7 @@ void add_reinvestment(Report& report) {
         show(value_at(total, "too_short_traffic_share"), Unit::kShare))});
   }
   BarChart chart("Hit rate gained by site", {"hit_rate_gained", "Gain"});
-  const Json sites =
-      largest(value_at(report.data(), "sites"), "reinvestment.hit_rate_gained", kBarsInChart);
+  const Json sites = largest(value_at(data, "sites"), "reinvestment.hit_rate_gained", kBarsInChart);
   for (const Json& site : sites) {
     chart.add_bar(text_at(site, "site") +
                       (value_at(site, "reinvestment.too_short") == true ? " (too short)" : ""),
@@ -274,9 +272,9 @@ void add_reinvestment(Report& report) {
   report.add(chart, Shown::kInHtml);
 }
 
-void add_missing_sites(Report& report) {
+void add_missing_sites(Report& report, const Json& data) {
   Table table("Not counted", {}, {"site", "line", "status", "error"});
-  for (const Json& site : value_at(report.data(), "sites")) {
+  for (const Json& site : value_at(data, "sites")) {
     if (value_at(site, "measured").is_null()) table.add_row(site);
   }
   report.add(table);
@@ -307,8 +305,16 @@ Table fleet_csv(const Json& data) {
          "saved_by_spare_room_bytes", "saved_by_policy_bytes"});
   }
 
-  Table table("", value_at(data, "sites"), fields);
+  add("at_peak", {"entries", "before_bytes", "after_bytes", "saved_bytes"});
+
+  Table table("", {}, fields);
+  auto at_peak = value_at(data, "at_peak.sites").begin();
+  for (Json site : value_at(data, "sites")) {
+    site["at_peak"] = value_at(*at_peak++, "projected");
+    table.add_row(site);
+  }
   Json total;
+  total["at_peak"] = value_at(data, "at_peak.fleet");
   total["status"] = value_at(data, "fleet.complete") == true ? "total" : "incomplete total";
   total["instances"] = value_at(data, "fleet.instances");
   total["projected"] = value_at(data, "fleet");
@@ -330,24 +336,26 @@ void present_quick(Report& report) {
                "basis"});
   for (const char* side : {"from", "to"}) entry.add_row(value_at(data, side));
   report.add(entry);
-  add_saving(report);
+  add_saving(report, data);
   report.add(Facts("One instance (projected)", value_at(data, "fleet.per_instance"),
                    {"before_bytes", "after_bytes", "saved_share"}));
-  add_memory_chart(report);
+  add_memory_chart(report, data);
   report.add(Note{fmt::format(
       "The same memory would hold {} entries; what they gain takes traffic to say, in a SITES.csv.",
       show_brief(number_at(data, "reinvestment.entries"), Unit::kCount))});
-  add_assumptions(report);
+  add_assumptions(report, data);
 }
 
+// Memory is provided for the peaks, so those are what is shown.
 void present_fleet(Report& report) {
-  const Json& data = report.data();
+  report.set_csv(fleet_csv(report.data()));
+  Json data = report.data();
+  data.update(value_at(report.data(), "at_peak"));
   const Json& fleet = value_at(data, "fleet");
-  report.set_csv(fleet_csv(data));
   const std::string sites = counted(value_at(fleet, "sites"), "site");
   if (count_at(fleet, "sites_counted") == 0) {
     report.add(Headline{fmt::format("Incomplete: 0 of {} counted, so there is no total.", sites)});
-    add_missing_sites(report);
+    add_missing_sites(report, data);
     return;
   }
   const std::string scope =
@@ -356,17 +364,17 @@ void present_fleet(Report& report) {
           : fmt::format("Incomplete, for {} of {}", show(value_at(fleet, "sites_counted")), sites);
   report.add(
       Headline{fmt::format("{}: {}{}.", scope, outcome_phrase(data), hit_rates_phrase(data))});
-  add_missing_sites(report);
-  add_saving(report);
-  add_policy_change(report);
-  add_memory_chart(report);
-  add_measurements(report);
+  add_missing_sites(report, data);
+  add_saving(report, data);
+  add_policy_change(report, data);
+  add_memory_chart(report, data);
+  add_measurements(report, data);
   report.add(Note{latency_sentences(data)});
   report.add(failures_note(data));
-  add_sites(report);
-  add_percentiles(report);
-  add_reinvestment(report);
-  add_assumptions(report);
+  add_sites(report, data);
+  add_percentiles(report, data);
+  add_reinvestment(report, data);
+  add_assumptions(report, data);
 }
 
 void present_site_list(Report& report) {

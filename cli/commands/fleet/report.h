@@ -1,4 +1,4 @@
-// What `fleet` reports: the data is in fleet_data.cpp, and its presentation in fleet_report.cpp.
+// What `fleet` reports: the data is in data.cpp, and its presentation in report.cpp.
 #pragma once
 
 #include "cli/commands/fleet/site_runner.h"

@@ -16,23 +16,34 @@ using replay::Service;
 
 constexpr size_t kLongestStem = 120;
 
-SideMemory side_of(const replay::Footprint& footprint, const replay::Memory& bytes) {
-  return {footprint.name, footprint.basis(), bytes};
+SideMemory side_of(const replay::Footprint& footprint, const replay::Memory& bytes,
+                   const replay::Memory& peak) {
+  return {footprint.name, footprint.basis(), bytes, peak};
 }
 
 double amount_at(const Json& data, const std::string& path) {
   return number_at(data, path, 0);
 }
 
-replay::Memory memory_at(const Json& data, const std::string& path) {
-  replay::Memory memory{amount_at(data, path + ".allocated_bytes")};
-  if (!value_at(data, path + ".resident_bytes").is_null())
-    memory.resident = amount_at(data, path + ".resident_bytes");
-  return memory;
+// Results of 1.0 have no peaks, so their last figures stand in.
+double peak_at(const Json& data, const std::string& path, const std::string& key) {
+  const std::string peak = path + ".peak_" + key;
+  return amount_at(data, value_at(data, peak).is_null() ? path + "." + key : peak);
+}
+
+SideMemory side_at(const Json& data, const std::string& path, std::string name, std::string basis) {
+  SideMemory side{std::move(name),
+                  std::move(basis),
+                  {amount_at(data, path + ".allocated_bytes")},
+                  {peak_at(data, path, "allocated_bytes")}};
+  if (value_at(data, path + ".resident_bytes").is_null()) return side;
+  side.bytes.resident = amount_at(data, path + ".resident_bytes");
+  side.peak.resident = peak_at(data, path, "resident_bytes");
+  return side;
 }
 
 SideMemory side_at(const Json& data, const std::string& path) {
-  return {text_at(data, path + ".name"), text_at(data, path + ".basis"), memory_at(data, path)};
+  return side_at(data, path, text_at(data, path + ".name"), text_at(data, path + ".basis"));
 }
 
 // Results of 1.0 lack the later counts: each of their fetches was one query, and took no time.
@@ -51,7 +62,8 @@ Service service_at(const Json& data, const std::string& path, uint64_t entries, 
           seconds,
           later_count(".joined").value_or(0),
           later_count(".failed"),
-          read_waits(waits)};
+          read_waits(waits),
+          later_count(".peak_entries").value_or(entries)};
 }
 
 Service service_at(const Json& data, const std::string& path) {
@@ -71,8 +83,12 @@ replay::PolicyChange policy_change_at(const Json& data, const std::string& path)
     capacity.limit = count_at(data, path + ".capacity");
   if (!value_at(data, path + ".memory_limit").is_null())
     capacity = {cache::Capacity::Unit::kBytes, count_at(data, path + ".memory_limit")};
-  return {service_at(data, path), capacity, amount_at(data, path + ".relaid_bytes"),
-          amount_at(data, path + ".trimmed_bytes")};
+  return {service_at(data, path),
+          capacity,
+          amount_at(data, path + ".relaid_bytes"),
+          amount_at(data, path + ".trimmed_bytes"),
+          peak_at(data, path, "relaid_bytes"),
+          peak_at(data, path, "trimmed_bytes")};
 }
 
 void read_site_keys(const Json& data, SiteResult& result) {
@@ -96,12 +112,19 @@ void read_replay_keys(const Json& data, SiteResult& result) {
   const auto entries = static_cast<double>(result.service.entries);
   const double room = static_cast<double>(result.capacity) * static_cast<double>(result.nodes);
   result.room = result.capacity == cache::Capacity::kUnlimited ? entries : std::max(entries, room);
-  result.from =
-      result.to = {text_at(data, "settings.layout"), "measured", memory_at(data, "memory")};
+  result.to = side_at(data, "memory", text_at(data, "settings.layout"), "measured");
+  // The peaks of a replay are those of one node.
+  if (!value_at(data, "memory.peak_entries").is_null()) {
+    result.service.peak_entries = count_at(data, "memory.peak_entries") * result.nodes;
+    result.to.peak = result.to.peak.times(static_cast<double>(result.nodes));
+  }
+  result.from = result.to;
   if (!value_at(data, "savings.against_bytes_per_entry").is_null()) {
+    const double each = amount_at(data, "savings.against_bytes_per_entry");
     result.from = {text_at(data, "settings.against"),
                    "measured",
-                   {std::round(amount_at(data, "savings.against_bytes_per_entry") * entries)}};
+                   {std::round(each * entries)},
+                   {std::round(each * static_cast<double>(result.service.peak_entries))}};
     // Under a limit on bytes the other layout held other entries.
     if (!value_at(data, "settings.memory").is_null()) result.from.basis = "estimated";
   }
@@ -120,12 +143,15 @@ Json side_data(const SideMemory& side) {
   data["basis"] = side.basis;
   data["allocated_bytes"] = rounded(side.bytes.allocated);
   data["resident_bytes"] = side.bytes.resident ? rounded(*side.bytes.resident) : Json();
+  data["peak_allocated_bytes"] = rounded(side.peak.allocated);
+  data["peak_resident_bytes"] = side.peak.resident ? rounded(*side.peak.resident) : Json();
   return data;
 }
 
 Json service_data(const Service& service) {
   Json data;
   data["entries"] = service.entries;
+  data["peak_entries"] = service.peak_entries;
   data["lookups"] = service.lookups;
   data["hits"] = service.hits;
   data["hit_rate"] = static_cast<double>(service.hits) / static_cast<double>(service.lookups);
@@ -144,6 +170,8 @@ Json policy_change_data(const replay::PolicyChange& change, Json service) {
     service[is_in_bytes ? "memory_limit" : "capacity"] = change.capacity.limit;
   service["relaid_bytes"] = rounded(change.relaid_bytes);
   service["trimmed_bytes"] = rounded(change.trimmed_bytes);
+  service["peak_relaid_bytes"] = rounded(change.peak_relaid_bytes);
+  service["peak_trimmed_bytes"] = rounded(change.peak_trimmed_bytes);
   return service;
 }
 
@@ -158,8 +186,9 @@ Json site_document(const std::string& site, const Json& settings, const std::str
   report["fetch_time"] = fetch_time_data(options.model.fetch_time, measured.traffic.timing);
   report["cache"] = saved_service_data(measured.service);
   report["cache"]["entries_when_full"] = rounded(measured.holding.room);
-  report["memory"]["from"] = side_data(side_of(options.from, measured.holding.from));
-  report["memory"]["to"] = side_data(side_of(options.to, measured.holding.to));
+  report["memory"]["from"] =
+      side_data(side_of(options.from, measured.holding.from, measured.from_peak));
+  report["memory"]["to"] = side_data(side_of(options.to, measured.holding.to, measured.to_peak));
   if (const auto& change = measured.policy_change)
     report["equal_cache"] = policy_change_data(*change, saved_service_data(change->service));
   Json& grown = report["grown_cache"] = saved_service_data(measured.grown.service);

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <array>
 #include <filesystem>
+#include <set>
 
 #include "cli/base/errors.h"
 #include "cli/base/text.h"
@@ -46,18 +47,16 @@ std::string_view Site::status_name() const {
 
 std::vector<Site> SiteRunner::survey(const std::vector<SiteRow>& rows, unsigned jobs) const {
   std::vector<Site> sites;
-  std::set<std::string> result_paths;
   replay::StandardMixCosts mix(options_.from.policy->make);
   for (const SiteRow& row : rows) {
     Site& site = sites.emplace_back(Site{row});
     if (!row.saved.is_null()) attempt(site, [&] { adopt_saved(site, mix); });
-    if (results_) result_paths.insert(resolved_path(result_path(row)));
   }
   replay::parallel_for(sites.size(), jobs, [&](size_t index) {
     Site& site = sites[index];
     if (site.status != Status::kPending || stop_flag()) return;
     attempt(site, [&] {
-      find_traffic(site, result_paths);
+      find_traffic(site);
       if (results_) reuse_if_current(site);
     });
   });
@@ -83,15 +82,38 @@ void SiteRunner::warn_of_other_settings(SiteResult& result, const Json& saved) c
                    joined(keys, ", "))});
 }
 
-void SiteRunner::find_traffic(Site& site, const std::set<std::string>& result_paths) const {
+void SiteRunner::find_traffic(Site& site) const {
   for (const formats::InputFile& file : formats::find_input_files({site.row.input})) {
     if (!file.size) throw std::runtime_error(file.path + ": not a file; a site is read twice");
-    // Results that are kept among the captures are no change to the traffic.
-    if (results_ && result_paths.contains(resolved_path(file.path)) && is_saved_result(file.path))
-      continue;
+    if (is_kept_result(file.path)) continue;
     site.files.push_back(file.path);
     site.input_bytes += *file.size;
   }
+}
+
+// Results that are kept among the captures are no part of the traffic.
+bool SiteRunner::is_kept_result(const std::string& path) const {
+  return results_ && path.ends_with(".json") &&
+         resolved_path(path) == resolved_path(std::filesystem::path(*results_) /
+                                              std::filesystem::path(path).filename()) &&
+         is_saved_result(path);
+}
+
+std::vector<std::string> SiteRunner::inputs_of(const std::vector<SiteRow>& rows,
+                                               const std::vector<Site>& surveyed) const {
+  std::vector<std::string> inputs;
+  for (const SiteRow& row : rows) {
+    const auto site =
+        std::ranges::find(surveyed, row.name, [](const Site& each) { return each.row.name; });
+    if (site != surveyed.end() && site->status != Status::kFailed) {
+      std::ranges::copy(site->files, std::back_inserter(inputs));
+      continue;
+    }
+    for (const std::string& path : formats::reachable_files(row.input)) {
+      if (!row.saved.is_null() || !is_kept_result(path)) inputs.push_back(path);
+    }
+  }
+  return inputs;
 }
 
 void SiteRunner::reuse_if_current(Site& site) const {
@@ -108,9 +130,9 @@ void SiteRunner::reuse_if_current(Site& site) const {
     throw std::runtime_error(path + ": will not overwrite a result that is not a site's");
   const Json& fingerprint = value_at(kept, "site.fingerprint");
   const bool is_current = fingerprint == Json(site.fingerprint);
-  // What 1.0 kept under a profile is out of date, but counts where it cannot be made again.
+  // What 1.0 kept is out of date, but counts where it cannot be made again.
   const bool will_do =
-      only_merges_ && !value_at(settings, "resolver").is_null() &&
+      only_merges_ &&
       fingerprint == Json(replay::fingerprint("1.0.0" + json_text(as_in_first_release(
                                                             settings, value_at(kept, "settings"))),
                                               files));
@@ -124,25 +146,25 @@ void SiteRunner::reuse_if_current(Site& site) const {
   }
 }
 
-void SiteRunner::prepare_results(const std::vector<Site>& sites) const {
+void SiteRunner::prepare_results(const std::vector<Site>& sites,
+                                 const std::vector<std::string>& inputs) const {
   std::error_code error;
   std::filesystem::create_directories(*results_, error);
   if (error) throw std::system_error(error, *results_);
-  std::set<std::string> inputs;
-  for (const Site& site : sites) {
-    for (const std::string& file : site.files) inputs.insert(resolved_path(file));
-  }
+  std::set<std::string> taken;
+  for (const std::string& file : inputs) taken.insert(resolved_path(file));
   for (const Site& site : sites) {
     if (site.status != Status::kPending) continue;
     const std::string path = result_path(site.row);
-    if (inputs.contains(resolved_path(path)))
+    if (taken.contains(resolved_path(path)))
       throw std::runtime_error(path + ": will not overwrite an input; choose another --results");
     const OutputFile trial(path);
   }
 }
 
-void SiteRunner::replay(std::vector<Site>& sites, unsigned jobs) const {
-  if (results_) prepare_results(sites);
+void SiteRunner::replay(std::vector<Site>& sites, const std::vector<std::string>& inputs,
+                        unsigned jobs) const {
+  if (results_) prepare_results(sites, inputs);
   std::vector<Site*> pending;
   std::vector<uint64_t> input_bytes;
   for (Site& site : sites) {

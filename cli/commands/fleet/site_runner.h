@@ -1,8 +1,6 @@
 // Gets each site its result: from its row, from an earlier run, or by replaying it.
 #pragma once
 
-#include <set>
-
 #include "cli/commands/fleet/sides.h"
 #include "cli/commands/fleet/sites_file.h"
 #include "cli/report/json.h"
@@ -43,16 +41,24 @@ class SiteRunner {
   /// Finds each row's files and any result that it has already. Writes nothing.
   std::vector<Site> survey(const std::vector<SiteRow>& rows, unsigned jobs) const;
 
+  /// What no output may overwrite: the files of all rows, those that were not surveyed or have
+  /// failed included.
+  std::vector<std::string> inputs_of(const std::vector<SiteRow>& rows,
+                                     const std::vector<Site>& surveyed) const;
+
   /// Replays the pending sites, the largest first. One that fails does not stop the others; those
   /// that Ctrl-C cuts off stay pending. Throws at once if the results cannot be kept.
-  void replay(std::vector<Site>& sites, unsigned jobs) const;
+  void replay(std::vector<Site>& sites, const std::vector<std::string>& inputs,
+              unsigned jobs) const;
 
  private:
   void adopt_saved(Site& site, replay::StandardMixCosts& mix) const;
   void warn_of_other_settings(SiteResult& result, const Json& saved) const;
-  void find_traffic(Site& site, const std::set<std::string>& result_paths) const;
+  void find_traffic(Site& site) const;
+  bool is_kept_result(const std::string& path) const;
   void reuse_if_current(Site& site) const;
-  void prepare_results(const std::vector<Site>& sites) const;
+  void prepare_results(const std::vector<Site>& sites,
+                       const std::vector<std::string>& inputs) const;
   void replay_one(Site& site, const replay::ProgressListener& progress) const;
   Json settings_of(const SiteRow& row) const;
   std::string result_path(const SiteRow& row) const;

@@ -83,6 +83,7 @@ class LayoutsCommand final : public Command {
     if (!input_.has_input()) session.options().refuse_group("Input", "needs an INPUT");
     if (study_.plugin_timeout_seconds == 0) throw UsageError("--plugin-timeout must be above 0");
     choose_contenders();
+    if (!input_.has_input() && entries_) require_room(*entries_);
     Report& report = session.report();
     const std::unique_ptr<replay::AnswerSet> answers =
         input_.has_input() ? read_answers(session)
@@ -110,6 +111,22 @@ class LayoutsCommand final : public Command {
     for (const std::string& layout : layouts_) all.push_back({layout});
     for (const std::string& path : plugins_) all.push_back({plugin_name(path, all), path});
     if (all.empty()) throw UsageError("--layout none needs --plugin");
+  }
+
+  // A plugin is taken to need what `packed` does.
+  void require_room(uint64_t entries) const {
+    if (entries <= kDefaultEntries) return;
+    for (const replay::Contender& contender : study_.contenders) {
+      const uint64_t most = replay::most_entries_that_fit(
+          cache::layout_named(contender.is_plugin() ? "packed" : contender.name));
+      if (entries <= most) continue;
+      throw UsageError(
+          fmt::format("--entries: {} has room for about {} entries on this machine, and it would "
+                      "be filled with "
+                      "{}; to project a saving, give --fleet-entries",
+                      contender.name, show_brief(static_cast<double>(most), Unit::kCount),
+                      show_brief(static_cast<double>(entries), Unit::kCount)));
+    }
   }
 
   std::unique_ptr<replay::AnswerSet> read_answers(Session& session) const {

@@ -89,6 +89,7 @@ class ReplayCommand final : public Command {
     if (options.model.size && (capacity_ || memory_))
       throw UsageError(
           fmt::format("--set gives the size, and so does {}", memory_ ? "--memory" : "--capacity"));
+    require_heaps(options.model, 1, {options.cache.layout, options.against});
     options.traffic = input_.resolve(session);
     const bool is_watch = watch_.begin(session, options.traffic);
     Progress progress(is_watch ? "Watching" : "Replaying", "lookups");

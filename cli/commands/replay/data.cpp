@@ -75,6 +75,8 @@ void put_what_if(Json& what_if, const Outcome& with, const Outcome& without,
   what_if["extra_upstream_queries"] =
       gain(with.stats.upstream_queries, without.stats.upstream_queries);
   what_if["extra_bytes"] = gain(with.allocated_bytes, without.allocated_bytes);
+  what_if["extra_peak_bytes"] =
+      gain(with.tiers.back().peak_allocated_bytes(), without.tiers.back().peak_allocated_bytes());
   what_if["entries_ratio"] = share_of(with.entries, without.entries);
   what_if["against_ecs_off"] = reference.key.ecs.mode != model.key.ecs.mode &&
                                reference.key.ecs.mode == cache::EcsRule::Mode::kOff;
@@ -151,7 +153,8 @@ void put_replay_data(Report& report, const replay::ReplayOptions& options,
 
   Json& memory = report["memory"];
   put_memory(memory, result.memory);
-  put_modelled_memory(memory, outcome.tiers.back(), flags.profile(), options.model.nodes);
+  memory["peak_resident_bytes"] = outcome.tiers.back().peak_measured_bytes();
+  put_node_memory(memory, outcome.tiers.back(), flags.profile(), options.model.nodes);
   if (Json pools = pools_data(outcome.tiers.back()); !pools.is_null())
     report["pools"] = std::move(pools);
   if (options.model.front) report["tiers"] = tiers_data(outcome, options.model, flags);

@@ -19,16 +19,14 @@ constexpr double kFloodShare = 0.1;  // a domain with this share of the cache un
 // It is the figure that the reader would configure or buy.
 std::string memory_text(const Json& data) {
   const Json& memory = value_at(data, "memory");
+  const bool has_nodes = count_at(data, "settings.nodes") > 1;
   if (const Json& process = value_at(memory, "peak_process_bytes"); !process.is_null()) {
-    return fmt::format("{}{} takes {} at its peak (modelled)",
-                       count_at(data, "settings.nodes") > 1 ? "the busiest " : "",
+    return fmt::format("{}{} takes {} at its peak (modelled)", has_nodes ? "the busiest " : "",
                        text_at(data, "resolver.name"), show(process, Unit::kBytes));
   }
-  const Json& each = value_at(memory, "bytes_per_entry");
-  return fmt::format("the cache takes {} for {}{}",
-                     show(value_at(memory, "allocated_bytes"), Unit::kBytes),
-                     entries_text(value_at(memory, "entries")),
-                     each.is_null() ? "" : " at " + show(each, Unit::kEntryBytes) + " each");
+  return fmt::format("the {}cache takes {} at its peak, for {}", has_nodes ? "busiest " : "",
+                     show(value_at(memory, "peak_allocated_bytes"), Unit::kBytes),
+                     entries_text(value_at(memory, "peak_entries")));
 }
 
 std::string outcome_text(const Json& data) {
@@ -126,15 +124,16 @@ void add_memory(Report& report) {
                     {"modelled_cache_bytes", "Its caches, at the end"},
                     {"modelled_own_bytes", "What its own statistics would say"}}));
   const bool is_aside = is_modelled && !data.contains("savings") && !data.contains("projection");
+  const std::string each = count_at(data, "settings.nodes") > 1 ? " each node" : "";
   const Shown shown = is_aside ? Shown::kInDetail : Shown::kAlways;
   report.add(
       Facts(fmt::format("{} ({}, {})", is_modelled ? "The same entries in our cache" : "Memory",
                         text_at(data, "settings.layout"), text_at(data, "settings.policy")),
             memory,
-            {{"allocated_bytes", "Allocated, to configure"},
-             {"resident_bytes", "Resident, to provide"},
-             {"payload_bytes", "Keys and records alone"},
-             "entries",
+            {{"peak_allocated_bytes", "Peak, to configure" + each},
+             {"peak_resident_bytes", "Resident, to provide" + each},
+             {"entries", "Entries at the end"},
+             {"payload_bytes", "Their keys and records"},
              "bytes_per_entry"})
           .add(value_at(data, "cache"), "stale_bytes"),
       shown);
@@ -168,7 +167,7 @@ void add_what_if(Report& report) {
   Facts cost("Cost", what_if, {"extra_upstream_fetches"});
   if (value_at(what_if, "extra_upstream_queries") != value_at(what_if, "extra_upstream_fetches"))
     cost.add(what_if, "extra_upstream_queries");
-  cost.add(what_if, "extra_bytes").add(what_if, "entries_ratio");
+  cost.add(what_if, "extra_peak_bytes").add(what_if, "entries_ratio");
   for (const char* key : {"served_past_ttl_share", "served_changed_share"}) {
     const Json& without = value_at(value_at(what_if, "without"), key);
     if (!without.is_null())

@@ -129,8 +129,9 @@ class AdviceData {
     data["policy"] = options_.rival_policy;
     data["memory_limit"] = swept_.rival->capacity.limit;
     data["reached_hit_rate"] = swept_.rival->hit_rate();
-    data["memory_share"] = replay::share_of(swept_.rival->outcome.allocated_bytes,
-                                            recommended->outcome.allocated_bytes);
+    data["memory_share"] =
+        replay::share_of(options_.swept_tier(*swept_.rival).peak_allocated_bytes(),
+                         options_.swept_tier(*recommended).peak_allocated_bytes());
     return data;
   }
 

@@ -44,13 +44,12 @@ std::string goal_text(const Json& data) {
 std::string smallest_text(const Json& data, const replay::Variant& variant) {
   const Json& advice = value_at(data, "recommendation");
   const Json& limit = value_at(advice, "memory_limit");
-  const std::string entries = entries_text(value_at(advice, "capacity"));
+  const std::string entries =
+      entries_text(value_at(advice, limit.is_null() ? "capacity" : "peak_entries"));
   const std::string size =
-      limit.is_null()
-          ? fmt::format("{} ({})", entries,
-                        show(count_at(advice, "allocated_bytes") / swept_nodes(data, variant),
-                             Unit::kBytes))
-          : fmt::format("{} ({})", show(limit, Unit::kBytes), entries);
+      limit.is_null() ? fmt::format("{} ({})", entries,
+                                    show(value_at(advice, "peak_allocated_bytes"), Unit::kBytes))
+                      : fmt::format("{} ({})", show(limit, Unit::kBytes), entries);
   return fmt::format("Use {}{} with {}: {}, and the smallest cache that {}.", size,
                      place_text(data, variant), name_of(advice), service_text(data, advice),
                      goal_text(data));

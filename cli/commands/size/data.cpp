@@ -47,8 +47,8 @@ Json PointData::operator()(const replay::SizePoint& point) const {
   data["entries"] = tier.entries;
   data["allocated_bytes"] = tier.allocated_bytes;
   if (!options_.sweeps_front) put_node_totals(data, point.outcome);
-  put_modelled_memory(data, tier, variant_.profile,
-                      options_.sweeps_front ? model.front->nodes : model.nodes);
+  put_node_memory(data, tier, variant_.profile,
+                  options_.sweeps_front ? model.front->nodes : model.nodes);
   if (!model.front) return data;
   data["front_hit_rate"] = point.outcome.tiers.front().count.rate();
   data["tiers"] = tiers_data(point.outcome, model, flags_);

@@ -10,6 +10,7 @@
 #include "cli/commands/size/advice_report.h"
 #include "cli/commands/size/data.h"
 #include "cli/commands/size/phrases.h"
+#include "cli/system/interrupt.h"
 
 namespace dnscachesim::cli {
 namespace {
@@ -39,7 +40,12 @@ bool has_outage(const Json& data) {
 Note ceiling_note(const Json& data) {
   const Json& ceiling = value_at(data, "ceiling");
   const std::string rate = show(value_at(ceiling, goal_rate(data)), Unit::kShare);
-  const std::string entries = entries_text(value_at(ceiling, "entries"));
+  const std::string entries =
+      entries_text(value_at(ceiling, sweeps_front(data) ? "peak_entries" : "entries"));
+  if (value_at(data, "recommendation").is_null() && stop_flag()) {
+    return {fmt::format("An unlimited cache reaches {} over {}.", rate,
+                        counted(value_at(ceiling, "lookups"), "lookup"))};
+  }
   if (sweeps_front(data))
     return {fmt::format("An unlimited front answers {} with {}.", rate, entries)};
   const uint64_t peak = count_at(ceiling, "peak_live_entries");
@@ -74,7 +80,7 @@ std::vector<Field> shown(const Json& data, const Json& items, std::vector<Field>
 Field memory_field(const Json& points, bool is_for_table) {
   const bool has_nodes = !fields_in(points, {"duplicated_entries"}).empty();
   if (fields_in(points, {"peak_cache_bytes"}).empty())
-    return {"allocated_bytes", has_nodes ? "Memory of all nodes" : "Memory"};
+    return {"peak_allocated_bytes", has_nodes ? "Peak of a node" : "Memory"};
   if (is_for_table)
     return {"peak_process_bytes", has_nodes ? "Peak of a node" : "Peak of the process"};
   return {"peak_cache_bytes",
@@ -100,9 +106,9 @@ void add_variants(Report& report) {
   report.add(
       Table("Each setting, with unlimited room", variants,
             shown(report.data(), variants,
-                  {"variant", "hit_rate", "latency.mean", upstream_rate(report.data()), "entries",
-                   memory_field(variants, true), "unused_prefetches", "stale_hits", "stale_bytes",
-                   "served_past_ttl_share", "served_changed_share"})));
+                  {"variant", "hit_rate", "latency.mean", upstream_rate(report.data()),
+                   "peak_entries", memory_field(variants, true), "unused_prefetches", "stale_hits",
+                   "stale_bytes", "served_past_ttl_share", "served_changed_share"})));
 }
 
 }  // namespace
@@ -122,7 +128,7 @@ void add_curves(Report& report, Charted first) {
       {"memory_limit", value_at(data, "resolver.memory_setting").is_null() || sweeps_front(data)
                            ? ""
                            : text_at(data, "resolver.memory_setting")},
-      "capacity",
+      fields_in(points, {"memory_limit"}).empty() ? "capacity" : "peak_entries",
       "hit_rate",
       "front_hit_rate",
       "hit_rate_error",
@@ -222,7 +228,9 @@ void set_points_csv(Report& report) {
                                           "latency.p99",
                                           "upstream_queries_per_second",
                                           "front_hit_rate",
-                                          "peak_process_bytes"})));
+                                          "peak_process_bytes",
+                                          "peak_entries",
+                                          "peak_allocated_bytes"})));
 }
 
 }  // namespace dnscachesim::cli

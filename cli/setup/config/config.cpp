@@ -15,11 +15,11 @@ namespace {
 
 using replay::Setting;
 
-constexpr size_t kMostColumns = 160;
+constexpr size_t kMostColumnsShown = 160;
 constexpr size_t kMostOfAKind = 10;
 
 std::string brief(std::string_view text) {
-  return shortened(printable(text.substr(0, 4 * kMostColumns)), kMostColumns);
+  return shortened(printable(text.substr(0, 4 * kMostColumnsShown)), kMostColumnsShown);
 }
 
 QuotedLine quoted(Place place) {

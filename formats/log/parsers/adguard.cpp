@@ -10,14 +10,14 @@
 namespace dnscachesim::formats::log {
 namespace {
 
-constexpr std::string_view kMark = "\"QH\"";
+constexpr std::string_view kAdguardMark = "\"QH\"";
 constexpr uint16_t kAllowedByRule = 1;  // of `Result.Reason`; all higher ones block or rewrite
 
 class AdGuardParser final : public Parser {
  public:
   [[gnu::flatten]] bool parse(const Line& line, Output& output) override {
     const JsonObject json = json_.parse(line.message);
-    if (!json) return reject_if_has(kMark, line.message, output);
+    if (!json) return reject_if_has(kAdguardMark, line.message, output);
     const Json time = json["T"];
     const Json name = json["QH"];
     if (!time || !name.is_text()) return false;
@@ -61,7 +61,7 @@ class AdGuardParser final : public Parser {
   std::string explain(const Line& line, const ReadOptions& /*options*/) const override {
     if (contains(line.message, "\"elapsedMs\""))
       return "this is what AdGuard Home's API returns; give its file data/querylog.json";
-    return explain_json(kMark, line.message);
+    return explain_json(kAdguardMark, line.message);
   }
 
  private:

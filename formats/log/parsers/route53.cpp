@@ -7,13 +7,13 @@
 namespace dnscachesim::formats::log {
 namespace {
 
-constexpr std::string_view kMark = "\"query_name\"";
+constexpr std::string_view kRoute53Mark = "\"query_name\"";
 
 class Route53Parser final : public Parser {
  public:
   [[gnu::flatten]] bool parse(const Line& line, Output& output) override {
     const JsonObject json = json_.parse(line.message);
-    if (!json) return reject_if_has(kMark, line.message, output);
+    if (!json) return reject_if_has(kRoute53Mark, line.message, output);
     const Json time = json["query_timestamp"];
     const std::string_view name = json["query_name"].text();
     const std::string_view type = json["query_type"].text();
@@ -41,7 +41,7 @@ class Route53Parser final : public Parser {
   }
 
   std::string explain(const Line& line, const ReadOptions& /*options*/) const override {
-    return explain_json(kMark, line.message);
+    return explain_json(kRoute53Mark, line.message);
   }
 
  private:

@@ -8,7 +8,7 @@
 namespace dnscachesim::formats::log {
 namespace {
 
-constexpr std::string_view kMark = "\"event_type\"";
+constexpr std::string_view kSuricataMark = "\"event_type\"";
 
 // The ports tell which end is the server. If both are DNS ports, the version of the log does.
 bool read_ends(const JsonObject& json, bool server_is_source, Entry& entry, Output& output) {
@@ -64,8 +64,8 @@ class SuricataParser final : public Parser {
   }
 
   std::string explain(const Line& line, const ReadOptions& /*options*/) const override {
-    if (!line.message.starts_with('{')) return explain_json(kMark, line.message);
-    if (!contains(line.message, kMark) || !contains(line.message, "\"flow_id\"")) return {};
+    if (!line.message.starts_with('{')) return explain_json(kSuricataMark, line.message);
+    if (!contains(line.message, kSuricataMark) || !contains(line.message, "\"flow_id\"")) return {};
     return explain_no_queries("Suricata", "`- dns` among the types of eve-log");
   }
 

@@ -6,13 +6,13 @@
 namespace dnscachesim::formats::log {
 namespace {
 
-constexpr std::string_view kMark = "\"trans_id\"";
+constexpr std::string_view kZeekMark = "\"trans_id\"";
 
 class ZeekJsonParser final : public Parser {
  public:
   [[gnu::flatten]] bool parse(const Line& line, Output& output) override {
     const JsonObject json = json_.parse(line.message);
-    if (!json) return reject_if_has(kMark, line.message, output);
+    if (!json) return reject_if_has(kZeekMark, line.message, output);
     const Json time = json["ts"];
     if (!time) return false;
     row_.clear();
@@ -27,7 +27,7 @@ class ZeekJsonParser final : public Parser {
   }
 
   std::string explain(const Line& line, const ReadOptions& /*options*/) const override {
-    return explain_json(kMark, line.message);
+    return explain_json(kZeekMark, line.message);
   }
 
  private:

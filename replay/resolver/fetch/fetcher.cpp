@@ -11,7 +11,7 @@ Reply reply_for(Ending ending) {
 
 }  // namespace
 
-Fetcher::Fetcher(Site& site, ResolverCache<CacheStore>& cache, const cache::LayoutInfo* sized_in,
+Fetcher::Fetcher(Site& site, ResolverCache<CacheStore>& cache, AssumedAnswers& assumed,
                  Behind behind)
     : site_(site),
       cache_(cache),
@@ -19,7 +19,7 @@ Fetcher::Fetcher(Site& site, ResolverCache<CacheStore>& cache, const cache::Layo
       behind_(std::move(behind)),
       open_(model_),
       servers_(site, model_),
-      assumed_(model_, sized_in) {
+      assumed_(assumed) {
   if (model_.recursion) recursion_.emplace(*model_.recursion, cache, assumed_, site.tally);
 }
 

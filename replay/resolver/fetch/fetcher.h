@@ -22,8 +22,7 @@ struct Behind {
 class Fetcher {
  public:
   /// `behind` is empty for the last layer. The references outlive it.
-  Fetcher(Site& site, ResolverCache<CacheStore>& cache, const cache::LayoutInfo* sized_in,
-          Behind behind);
+  Fetcher(Site& site, ResolverCache<CacheStore>& cache, AssumedAnswers& assumed, Behind behind);
 
   /// The reply is that to the fetch, not to the lookup that started it.
   Reply start(const Request& request);
@@ -62,7 +61,7 @@ class Fetcher {
   OpenFetches open_;
   uint64_t with_losses_ = 0;  // among the open
   Servers servers_;
-  AssumedAnswers assumed_;
+  AssumedAnswers& assumed_;
   RelayedAnswer relayed_;
   std::optional<Recursion> recursion_;
 };

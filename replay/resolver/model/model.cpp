@@ -76,4 +76,14 @@ std::vector<Layer> layers_of(const Model& model) {
   return layers;
 }
 
+uint64_t pools_in(const Model& model) {
+  uint64_t pools = 0;
+  for (const Layer& layer : layers_of(model)) {
+    const Model& each = layer.model;
+    pools +=
+        uint64_t{each.nodes} * (1 + (each.negative_pool ? 1 : 0) + (each.delegation_pool ? 1 : 0));
+  }
+  return pools;
+}
+
 }  // namespace dnscachesim::replay

@@ -156,5 +156,7 @@ struct Layer {
 
 /// From the client's side.
 std::vector<Layer> layers_of(const Model& model);
+/// Those that hold answers, at all nodes of all layers.
+uint64_t pools_in(const Model& model);
 
 }  // namespace dnscachesim::replay

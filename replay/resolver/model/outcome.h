@@ -33,6 +33,8 @@ struct PoolOutcome {
   ModelledBytes modelled;
   uint64_t evictions = 0;
   uint64_t peak_entries = 0;
+  uint64_t peak_allocated_bytes = 0;
+  uint64_t peak_measured_bytes = 0;  ///< resident in our own cache, if that holds records
   uint64_t peak_setting_bytes = 0;
   uint64_t peak_resident_bytes = 0;  ///< modelled
 };
@@ -48,11 +50,19 @@ struct TierOutcome {
   ModelledBytes modelled;
   std::vector<PoolOutcome> pools;
 
-  /// Modelled, for one node. An allocator seldom gives one pool what another has freed.
-  uint64_t peak_resident_bytes() const {
-    uint64_t bytes = 0;
-    for (const PoolOutcome& pool : pools) bytes += pool.peak_resident_bytes;
-    return bytes;
+  /// Peaks are what one node must be given: the sum of each pool's highest at any node. An
+  /// allocator seldom gives one pool what another has freed.
+  uint64_t peak_resident_bytes() const { return peak_of(&PoolOutcome::peak_resident_bytes, true); }
+  uint64_t peak_entries() const { return peak_of(&PoolOutcome::peak_entries); }
+  uint64_t peak_allocated_bytes() const { return peak_of(&PoolOutcome::peak_allocated_bytes); }
+  uint64_t peak_measured_bytes() const { return peak_of(&PoolOutcome::peak_measured_bytes); }
+
+  /// In our own cache, messages hold their records, and shared RRsets take no room.
+  uint64_t peak_of(uint64_t PoolOutcome::*peak, bool with_shared_rrsets = false) const {
+    uint64_t sum = 0;
+    for (const PoolOutcome& pool : pools)
+      sum += with_shared_rrsets || pool.kind != PoolKind::kRrsets ? pool.*peak : 0;
+    return sum;
   }
 };
 

@@ -45,7 +45,8 @@ class Pool {
     if constexpr (!Store::kIsForSimpleModels) {
       if (model_.sweeping == Sweeping::kColdestThenTrim && model_.sweep_interval != 0)
         store_.defer_evictions();
-      if (has_metadata()) store_.on_departure([this](cache::KeyHash key) { forget(key); });
+      if (has_metadata())
+        store_.on_departure([this](cache::Handle /*entry*/, cache::KeyHash key) { forget(key); });
     }
   }
   Pool(const Pool&) = delete;
@@ -135,7 +136,7 @@ class Pool {
   void end_if_outliving(const AnswerPart& part, uint32_t now) {
     const cache::Handle entry = store_.find(part.key);
     if (entry == cache::kNoHandle || expiry_of({entry}) <= now + part.lifetime + 1) return;
-    store_.header(entry).expiry = now;
+    store_.end_now(entry, part.key.hash(), now);
     if (has_metadata()) notes_of(part.key).expiry = now;
     if (observer_ != nullptr) observer_->cut_short(node_, part.key.hash(), now);
   }
@@ -184,7 +185,11 @@ class Pool {
     outcome.entries += store_.size();
     outcome.modelled.add(modelled_);
     outcome.evictions += store_.evictions();
-    outcome.peak_entries = std::max({outcome.peak_entries, peak_entries_, store_.size()});
+    outcome.peak_entries = std::max(outcome.peak_entries, peak_entries_);
+    outcome.peak_allocated_bytes =
+        std::max(outcome.peak_allocated_bytes, store_.peak_allocated_bytes());
+    outcome.peak_measured_bytes =
+        std::max(outcome.peak_measured_bytes, store_.peak_resident_bytes());
     outcome.peak_setting_bytes = std::max(outcome.peak_setting_bytes, peak_setting_bytes_);
     outcome.peak_resident_bytes = std::max(outcome.peak_resident_bytes, peak_resident_bytes_);
   }
@@ -244,9 +249,9 @@ class Pool {
                                       .weight = std::max<uint32_t>(1, part.modelled.setting),
                                       .stale_window = stale_window()},
                                      held.entry);
+    peak_entries_ = std::max(peak_entries_, store_.size());
     if (has_metadata()) {
       if (!was_kept) forget(part.key.hash());
-      peak_entries_ = std::max(peak_entries_, store_.size());
       peak_setting_bytes_ = std::max(peak_setting_bytes_, modelled_.setting);
       peak_resident_bytes_ = std::max(peak_resident_bytes_, modelled_.resident);
     }

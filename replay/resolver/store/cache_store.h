@@ -6,6 +6,7 @@
 #include "replay/resolver/model/answer.h"
 #include "replay/resolver/model/query.h"
 #include "replay/resolver/store/sizes_layout.h"
+#include "replay/resolver/store/sweeper.h"
 #include "replay/resolver/store/verifier.h"
 
 namespace dnscachesim::replay {
@@ -43,7 +44,14 @@ class CacheStore {
     return entry;
   }
   cache::EntryHeader& header(cache::Handle entry) const { return cache_.header(entry); }
-  void touch(cache::Handle entry, cache::KeyHash hash) { cache_.touch(entry, hash); }
+  void touch(cache::Handle entry, cache::KeyHash hash) {
+    if (sweeper_) sweeper_->note_use(entry);
+    cache_.touch(entry, hash);
+  }
+  void end_now(cache::Handle entry, cache::KeyHash hash, uint32_t now) {
+    if (sweeper_) sweeper_->note_expiry(entry, hash, now);
+    header(entry).expiry = now;
+  }
   /// The entry answers `query`, or is a link of its chain.
   void serve(cache::Handle entry, const cache::Key& key, const Query& query) {
     header(entry).was_reused = true;
@@ -53,34 +61,35 @@ class CacheStore {
   /// False if it was not kept.
   bool put(const AnswerPart& part, const cache::Admission& admission, cache::Handle existing) {
     absent_.reset();
-    if (sizes_layout_ != nullptr)
-      return cache_.store_staged(part.key.hash(), stage_size(part), admission, existing);
-    const bool was_kept = cache_.store(part.key, part.contents, admission, existing);
+    if (sweeper_) sweeper_->note_expiry(existing, part.key.hash(), admission.expiry);
+    const bool was_kept =
+        sizes_layout_ != nullptr
+            ? cache_.store_staged(part.key.hash(), stage_size(part), admission, existing)
+            : cache_.store(part.key, part.contents, admission, existing);
     if (was_kept && verifier_ != nullptr) verifier_->expect(cache_, part);
+    if (const uint64_t bytes = allocated_bytes(); bytes > peak_allocated_bytes_) note_peak(bytes);
     return was_kept;
   }
   void remove(cache::Handle entry) { cache_.remove(entry); }
-  void remove_expired(uint32_t second) { cache_.remove_expired(second); }
-  /// PowerDNS's rule (`pruneMutexCollectionsVector`): it looks at a tenth of the entries, or at
-  /// five times the excess, and each of its 1,024 shards rounds that up and looks at one more.
-  void prune(uint32_t second) {
-    constexpr uint64_t kForShards = 1024 * 3 / 2;
-    const double over = 1 - static_cast<double>(limit_) / static_cast<double>(cache_.used());
-    const auto excess = static_cast<uint64_t>(is_full() ? over * static_cast<double>(size()) : 0);
-    cache_.remove_expired_among_coldest(std::max(size() / 10, 5 * excess) + kForShards, second);
-    cache_.trim();
-  }
+  /// A store is only ever swept in one of these two ways.
+  void remove_expired(uint32_t second);
+  void prune(uint32_t second);
   void defer_evictions() { cache_.defer_evictions(); }
   cache::Victim coldest() const { return cache_.coldest(); }
   void trim() { cache_.trim(); }
   void clear() { cache_.clear(); }
-  void on_departure(std::function<void(cache::KeyHash)> listener) {
+  void on_departure(std::function<void(cache::Handle, cache::KeyHash)> listener) {
     cache_.on_departure(std::move(listener));
   }
 
   bool is_full() const { return cache_.used() >= limit_; }
   uint64_t size() const { return cache_.size(); }
   uint64_t allocated_bytes() const { return cache_.allocated_bytes(); }
+  uint64_t peak_allocated_bytes() const { return peak_allocated_bytes_; }
+  /// Measured each time that the peak had grown by a fiftieth, and now. 0 for a store of sizes.
+  uint64_t peak_resident_bytes() const {
+    return sizes_layout_ != nullptr ? 0 : std::max(peak_resident_bytes_, cache_.resident_bytes());
+  }
   /// Those turned away count too.
   uint64_t evictions() const { return cache_.evictions() + cache_.refusals(); }
 
@@ -97,8 +106,10 @@ class CacheStore {
   }
 
   cache::EntrySize stage_size(const AnswerPart& part);
+  void note_peak(uint64_t bytes);
 
   cache::Cache cache_;
+  std::unique_ptr<Sweeper> sweeper_;  // from the first sweep on
   cache::Probe guess_;
   // A miss looks for its key again when the answer comes.
   mutable std::optional<cache::KeyHash> absent_;
@@ -106,6 +117,9 @@ class CacheStore {
   SizesLayout* sizes_layout_ = nullptr;  // the cache's own layout, if it keeps sizes only
   size_t real_alignment_ = 0;
   uint64_t limit_;
+  uint64_t peak_allocated_bytes_ = 0;
+  uint64_t peak_resident_bytes_ = 0;
+  uint64_t measured_at_ = 0;  // allocated bytes
 };
 
 using CacheSpec = CacheStore::Spec;

@@ -18,12 +18,6 @@ NumberedLru::NumberedLru(const Spec& spec, uint64_t seed)
       mask_(static_cast<uint32_t>(uses_.size() - 1)),
       empty_(spec.real, seed) {}
 
-void NumberedLru::remove_expired(uint32_t second) {
-  for (uint32_t place = first_use_; place != next_use_; ++place) {
-    if (is_current(place) && slots_[use_at(place)].expiry <= second) remove(use_at(place));
-  }
-}
-
 void NumberedLru::drop_earlier_uses() {
   uint32_t kept = first_use_;
   for (uint32_t place = first_use_; place != next_use_; ++place) {

@@ -16,6 +16,8 @@ class NumberedLru {
   struct Spec {
     CacheSpec real;  ///< which keeps sizes only, and has a limit
     uint32_t keys = 0;
+
+    const cache::LayoutInfo* sized_in() const { return real.sized_in(); }
   };
   static constexpr bool kIsForSimpleModels = true;
 
@@ -27,7 +29,9 @@ class NumberedLru {
     bool is_failure;
   };
 
-  static bool can_serve(const Model& model) { return model.is_simple() && model.nodes == 1; }
+  static bool can_serve(const Model& model) {
+    return model.is_simple() && model.nodes == 1 && model.sweep_interval == 0;
+  }
 
   NumberedLru(const Spec& spec, uint64_t seed);
 
@@ -42,6 +46,9 @@ class NumberedLru {
     if (next_use_ - first_use_ == uses_.size()) drop_earlier_uses();
     use_at(slots_[entry].last_use = next_use_++) = entry;
   }
+  void end_now(cache::Handle entry, cache::KeyHash /*hash*/, uint32_t now) {
+    slots_[entry].expiry = now;
+  }
   void serve(cache::Handle /*entry*/, const cache::Key& /*key*/, const Query& /*query*/) {}
 
   bool put(const AnswerPart& part, const cache::Admission& admission, cache::Handle existing) {
@@ -51,19 +58,19 @@ class NumberedLru {
     const uint32_t bytes = empty_.allocated_bytes_for(part.size);
     entry_bytes_ += uint64_t{bytes} - slot.bytes;
     slot = {slot.last_use, admission.expiry, bytes, admission.has_dnssec, admission.is_failure};
+    peak_bytes_ = std::max(peak_bytes_, allocated_bytes());
     return true;
   }
   void remove(cache::Handle entry) {
     --size_;
     entry_bytes_ -= std::exchange(slots_[entry].bytes, 0);
   }
-  void remove_expired(uint32_t second);
 
   bool is_full() const { return size_ == limit_; }
   uint64_t size() const { return size_; }
-  uint64_t allocated_bytes() const {
-    return entry_bytes_ + cache::Index::bytes_for(index_capacity_);
-  }
+  uint64_t allocated_bytes() const { return entry_bytes_ + index_bytes_; }
+  uint64_t peak_allocated_bytes() const { return peak_bytes_; }
+  static uint64_t peak_resident_bytes() { return 0; }
   uint64_t evictions() const { return evictions_; }
 
  private:
@@ -83,9 +90,11 @@ class NumberedLru {
       remove(use_at(first_use_++));
       ++evictions_;
     }
-    if (size_++ == index_capacity_)
+    if (size_++ == index_capacity_) {
       index_capacity_ =
           cache::Index::capacity_for(std::min(cache::Index::grown(index_capacity_), limit_));
+      index_bytes_ = cache::Index::bytes_for(index_capacity_);
+    }
     touch(entry, entry);
   }
   void drop_earlier_uses();
@@ -99,6 +108,8 @@ class NumberedLru {
   uint64_t size_ = 0;
   uint64_t entry_bytes_ = 0;
   uint64_t index_capacity_ = cache::Index::capacity_for(1);
+  uint64_t index_bytes_ = cache::Index::bytes_for(1);
+  uint64_t peak_bytes_ = index_bytes_;
   uint64_t evictions_ = 0;
   CacheStore empty_;  // says what entries are charged
 };

@@ -12,15 +12,19 @@ class MissLog final : public Observer {
 
   void missed(const Query& query, const Miss& miss) override {
     if (query.asked.second < warmup_) return;
+    reach(query.asked.second);
     add(Kind::kMissed, miss.node, miss.key, miss.second, miss.expired_early, miss.is_uncacheable);
   }
   void offered(uint32_t node, const Offer& offer) override {
+    reach(offer.now);
     if (!offer.is_assumed) add(Kind::kStored, node, offer.key, offer.servable_until);
   }
   void declined(uint32_t node, cache::KeyHash key, uint32_t now, bool keeps_entry) override {
+    reach(now);
     add(keeps_entry ? Kind::kNotStoredYet : Kind::kNotStored, node, key, now);
   }
   void cut_short(uint32_t node, cache::KeyHash key, uint32_t now) override {
+    reach(now);
     add(Kind::kStored, node, key, now);
   }
 
@@ -35,6 +39,10 @@ class MissLog final : public Observer {
  private:
   using Kind = CacheEvent::Kind;
 
+  void reach(uint32_t now) {
+    if (KeyHistory::is_due_to_age(aged_at_, now)) add(Kind::kAged, 0, 0, aged_at_ = now);
+  }
+
   [[gnu::flatten]] void add(Kind kind, uint32_t node, cache::KeyHash key, uint32_t second,
                             bool expired_early = false, bool is_uncacheable = false) {
     // Filled in where it lies: copying one that was just written field by field stalls.
@@ -48,6 +56,7 @@ class MissLog final : public Observer {
 
   MissCauses& causes_;
   uint32_t warmup_;
+  uint32_t aged_at_ = 0;
   std::vector<CacheEvent> events_;
 };
 

@@ -41,10 +41,6 @@ class Search {
   double goal_;
 };
 
-uint64_t peak_of(const Outcome& outcome) {
-  return outcome.tiers.empty() ? 0 : outcome.tiers.back().peak_used;  // none if it was stopped
-}
-
 }  // namespace
 
 EqualCapacity find_equal_capacity(const SiteOptions& options, const Recording& recording,
@@ -59,20 +55,21 @@ EqualCapacity find_equal_capacity(const SiteOptions& options, const Recording& r
   const double hit_rate = before.stats.all.rate();
   Search as_before(options, recording, hit_rate);
   const SizePoint ceiling = as_before.run(policy, unlimited);
+  if (ceiling.outcome.tiers.empty()) return {};  // it was stopped
   Search within_reach(options, recording, std::min(hit_rate, ceiling.hit_rate()));
-  const uint64_t peak = peak_of(ceiling.outcome);
+  const uint64_t peak = ceiling.outcome.tiers.back().peak_used;
+  const uint64_t entries = before.tiers.back().peak_entries();
   const Capacity as_many_entries =
-      Capacity{.limit = peak}.times(share_of(before.entries, ceiling.outcome.entries));
+      Capacity{.limit = peak}.times(share_of(entries, ceiling.outcome.tiers.back().peak_entries()));
   EqualCapacity found{within_reach.least(policy, ceiling, peak, as_many_entries.limit).capacity};
 
   const std::string_view old_policy = options.from.policy->name;
   const uint64_t room =
-      options.capacity < Capacity::kUnlimited ? options.capacity : peak_of(before);
+      options.capacity < Capacity::kUnlimited ? options.capacity : before.tiers.back().peak_used;
   const SizePoint smaller =
       as_before.run(old_policy, Capacity{.limit = room}.times(1 - 1.0 / kFiftieths));
   if (smaller.hit_rate() >= hit_rate)
-    found.trimmed =
-        as_before.least(old_policy, smaller, room, std::min(room / 2, before.entries)).outcome;
+    found.trimmed = as_before.least(old_policy, smaller, room, std::min(room / 2, entries)).outcome;
   return found;
 }
 

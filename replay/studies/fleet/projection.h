@@ -77,6 +77,7 @@ struct Service {
   uint64_t joined = 0;
   std::optional<uint64_t> failed;  ///< a result saved by 1.0 does not say
   Waits waits;
+  uint64_t peak_entries = 0;  ///< with every node as full as the fullest was
 
   uint64_t answered() const { return lookups - std::min(lookups, failed.value_or(0)); }
   double queries_per_second() const { return share_of(upstream_queries, seconds); }
@@ -101,6 +102,8 @@ struct PolicyChange {
   /// room that this policy can spare too.
   double relaid_bytes = 0;
   double trimmed_bytes = 0;
+  double peak_relaid_bytes = 0;
+  double peak_trimmed_bytes = 0;
 };
 
 /// What a change of policy saves, step by step. Sums over instances, with rates as in

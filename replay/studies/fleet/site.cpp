@@ -16,9 +16,16 @@ using cache::Capacity;
 
 Service service_of(const Outcome& outcome) {
   const Stats& stats = outcome.stats;
-  return {outcome.entries,        stats.all.lookups,      stats.all.hits,
-          stats.upstream_fetches, stats.upstream_queries, outcome.counted_seconds,
-          stats.joined,           stats.failed,           stats.waits};
+  return {outcome.entries,
+          stats.all.lookups,
+          stats.all.hits,
+          stats.upstream_fetches,
+          stats.upstream_queries,
+          outcome.counted_seconds,
+          stats.joined,
+          stats.failed,
+          stats.waits,
+          outcome.tiers.back().peak_entries() * outcome.nodes.size()};
 }
 
 // Only pools that share the site's capacity grow with it.
@@ -54,6 +61,17 @@ class SiteRun {
                                   : side.per_entry.times(static_cast<double>(entries));
   }
 
+  Memory peak_of(const Footprint& side, const Outcome& outcome) const {
+    const TierOutcome& tier = outcome.tiers.back();
+    const auto real = [](uint64_t count) { return static_cast<double>(count); };
+    Memory node = side.per_entry.times(real(tier.peak_entries()));
+    if (side.layout != nullptr)
+      node = {real(tier.peak_allocated_bytes()), real(tier.peak_measured_bytes())};
+    if (side.resolver != nullptr)
+      node = {real(tier.peak_resident_bytes()), real(tier.peak_resident_bytes())};
+    return node.times(options_.model.nodes);
+  }
+
   TrafficSummary read(Driver& driver, double passes_done) const {
     return driver.read(options_.traffic, [&](uint64_t done, std::optional<double> share) {
       if (progress_) progress_(site_.traffic.lookups + done, (passes_done + share.value_or(0)) / 2);
@@ -75,7 +93,8 @@ class SiteRun {
     if (site_.traffic.partial) return;
 
     before_ = from.finish();
-    if (&to != &from) to.finish();
+    site_.from_peak = peak_of(options_.from, before_);
+    site_.to_peak = peak_of(options_.to, &to != &from ? to.finish() : before_);
     require_counted_lookups(before_.stats.all.lookups, options_.model, site_.traffic);
     has_filled_ = has_filled(before_);
     site_.service = service_of(before_);
@@ -93,7 +112,7 @@ class SiteRun {
     is_cold_start_ = !site_.warnings.empty();
     warn_if_coarse(site_.traffic, options_.model, site_.warnings);
     warn_if_forgetful(driver.history().forgotten(), site_.warnings);
-    budget_ = size_in_bytes(from);
+    budget_ = size_in_bytes();
   }
 
   // The second pass measures the cache that this settles on.
@@ -102,16 +121,21 @@ class SiteRun {
     const auto [capacity, trimmed] = find_equal_capacity(options_, recording, before_);
     site_.traffic.partial = options_.traffic.stop != nullptr && *options_.traffic.stop;
     const double relaid = site_.holding.to.allocated;
-    site_.policy_change = {.capacity = capacity, .relaid_bytes = relaid, .trimmed_bytes = relaid};
+    const double peak = site_.to_peak.allocated;
+    PolicyChange& change =
+        site_.policy_change.emplace(PolicyChange{{}, capacity, relaid, relaid, peak, peak});
     if (!trimmed) return;
-    site_.policy_change->trimmed_bytes = std::min(
+    change.trimmed_bytes = std::min(
         relaid, options_.to.layout != nullptr
                     ? static_cast<double>(trimmed->allocated_bytes)
                     : options_.to.per_entry.allocated * static_cast<double>(trimmed->entries));
+    change.peak_trimmed_bytes = std::min(peak, peak_of(options_.to, *trimmed).allocated);
   }
 
   void measure_new_policy(Run& run, PolicyChange& change) {
-    change.service = service_of(run.finish());
+    const Outcome outcome = run.finish();
+    change.service = service_of(outcome);
+    site_.to_peak = peak_of(options_.to, outcome);
     site_.holding.to = memory_of(options_.to, run, change.service.entries);
     if (!has_filled_) {
       site_.warnings.push_back(
@@ -140,20 +164,23 @@ class SiteRun {
     return entries;
   }
 
-  /// The size in bytes that gives the pools what they hold. It is the mean over the pools that
-  /// filled, if any did: only those can use more room.
-  double size_in_bytes(const Run& from) const {
+  /// The size in bytes that gives the pools what they held at their peaks. It is the mean over the
+  /// pools that filled, if any did: only those can use more room.
+  double size_in_bytes() const {
+    const TierOutcome& tier = before_.tiers.back();
+    const bool has_layout = options_.from.layout != nullptr;
+    const double each = has_layout
+                            ? 1
+                            : site_.from_peak.allocated /
+                                  std::max(1.0, static_cast<double>(site_.service.peak_entries));
     double bytes = 0;
     double count = 0;
-    for (size_t i = 0; i < from.stores().size(); ++i) {
-      const CacheStore& store = *from.stores()[i];
-      const Room& room = from.rooms()[i];
-      if (room.own || (has_filled_ && store.evictions() == 0)) continue;
-      const bool has_layout = options_.from.layout != nullptr;
-      const Capacity held = has_layout ? Capacity{Capacity::Unit::kBytes, store.allocated_bytes()}
-                                       : Capacity{Capacity::Unit::kEntries, store.size()};
-      const double each = has_layout ? 1 : options_.from.per_entry.allocated;
-      bytes += each * static_cast<double>(room.size_for(held));
+    for (const PoolOutcome& pool : tier.pools) {
+      if (pool.kind == PoolKind::kRrsets || pool.room.own || (has_filled_ && pool.evictions == 0))
+        continue;
+      const Capacity held = has_layout ? Capacity{Capacity::Unit::kBytes, pool.peak_allocated_bytes}
+                                       : Capacity{Capacity::Unit::kEntries, pool.peak_entries};
+      bytes += each * static_cast<double>(pool.room.size_for(held));
       ++count;
     }
     return bytes / std::max(1.0, count);
@@ -170,7 +197,7 @@ class SiteRun {
   void grow() {
     site_.grown.service = site_.service;
     // A cache that never filled gains nothing from more room, and an equal one has no more.
-    const double freed = site_.holding.from.allocated - site_.holding.to.allocated;
+    const double freed = site_.from_peak.allocated - site_.to_peak.allocated;
     bool grown_has_filled = has_filled_;
     if (site_.policy_change || freed < 0 || (freed > 0 && has_filled_))
       grown_has_filled = replay_again();

@@ -28,7 +28,9 @@ struct GrownCache {
 
 struct SiteMeasurement {
   TrafficSummary traffic;  ///< if it is partial, nothing else is set
-  Holding holding;
+  Holding holding;         ///< at the end
+  Memory from_peak;        ///< with every node as full as the fullest was
+  Memory to_peak;
   Service service;  ///< the same on both sides, unless the policy changes
   std::optional<PolicyChange> policy_change;
   GrownCache grown;

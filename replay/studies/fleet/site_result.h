@@ -12,7 +12,8 @@ struct SideMemory {
   std::string name;
   /// That of a `Footprint`, or `estimated` from another layout.
   std::string basis;
-  Memory bytes;
+  Memory bytes;  ///< at the end
+  Memory peak = bytes;
 };
 
 struct SiteResult {
@@ -26,6 +27,9 @@ struct SiteResult {
   std::optional<GrownCache> grown;
   bool is_timed = false;  ///< its fetches took time, without which it has no latency
   std::vector<Warning> warnings;
+
+  /// With the figures of its peak in place of those at its end.
+  SiteResult at_peak() const;
 
   uint64_t entries_after() const {
     return (policy_change ? policy_change->service : service).entries;

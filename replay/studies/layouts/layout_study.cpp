@@ -1,5 +1,7 @@
 #include "replay/studies/layouts/layout_study.h"
 
+#include <unistd.h>
+
 #include "replay/studies/layouts/answer_check.h"
 #include "replay/studies/layouts/child_process.h"
 #include "replay/studies/layouts/plugin_process.h"
@@ -130,6 +132,19 @@ class Study {
 };
 
 }  // namespace
+
+uint64_t most_entries_that_fit(const cache::LayoutInfo& layout) {
+  constexpr uint64_t kSample = 5000;
+  cache::Cache cache(layout.make(), cache::policy_named("lru").make, {.limit = kSample});
+  time_inserts(cache, *standard_mix(kSample, 1));
+  auto bytes = static_cast<uint64_t>(sysconf(_SC_PHYS_PAGES) * sysconf(_SC_PAGESIZE));
+  uint64_t taken = cache.allocated_bytes();
+  if (!layout.has_heap && bytes > cache::Arena::kMostBytes) {
+    bytes = cache::Arena::kMostBytes;
+    taken -= cache.usage().breakdown.index;
+  }
+  return bytes * kSample / taken;
+}
 
 LayoutStudy study_layouts(AnswerSet& answers, const StudySettings& settings) {
   Study study(answers, settings);

@@ -5,7 +5,7 @@
 #include <functional>
 #include <variant>
 
-#include "cache/memory/usage.h"
+#include "cache/layout/layout.h"
 #include "replay/studies/comparison/samples.h"
 #include "replay/studies/layouts/answer_set.h"
 #include "replay/studies/layouts/plugin_memory.h"
@@ -55,5 +55,8 @@ struct LayoutStudy {
 /// contenders take turns, so that a slow spell of the machine falls on all of them. `answers` must
 /// not be empty.
 LayoutStudy study_layouts(AnswerSet& answers, const StudySettings& settings);
+
+/// Of the standard mix, in the machine's memory and in one cache. Estimated from a few.
+uint64_t most_entries_that_fit(const cache::LayoutInfo& layout);
 
 }  // namespace dnscachesim::replay

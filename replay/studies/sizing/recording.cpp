@@ -73,12 +73,13 @@ class SweepObserver final : public Observer {
   uint32_t warmup_;
 };
 
-// Empty if `stop` became true.
 template <typename Store>
-std::optional<Outcome> run_log(const QueryLog& log, Simulation<Store>& simulation,
-                               const std::atomic<bool>* stop, MissLog* misses = nullptr) {
+std::optional<Outcome> run_log(const QueryLog& log, Simulation<Store>& simulation, Stop stop,
+                               MissLog* misses = nullptr) {
   for (QueryLog::Reader reader(log, std::is_same_v<Store, NumberedLru>); reader.next();) {
-    if (stop != nullptr && *stop) return std::nullopt;
+    const bool is_stopped = stop.flag != nullptr && *stop.flag;
+    if (is_stopped && !stop.sums_up) return std::nullopt;
+    if (is_stopped && simulation.position() > 0) break;
     simulation.run(reader.first_layer());
     if (misses != nullptr) misses->counts();  // keeps its backlog short
   }
@@ -139,8 +140,7 @@ const Future& Recording::future() const {
 }
 
 std::optional<SizePoint> Recording::run(const Model& model, std::string_view policy,
-                                        cache::Capacity capacity,
-                                        const std::atomic<bool>* stop) const {
+                                        cache::Capacity capacity, Stop stop) const {
   const CacheSpec spec{.layout = &layout_, .capacity = capacity, .keeps_sizes_only = true};
   if (log_.keys() == 0 || policy != "lru" || capacity.unit != cache::Capacity::Unit::kEntries ||
       capacity.is_unlimited())
@@ -152,7 +152,7 @@ std::optional<SizePoint> Recording::run(const Model& model, std::string_view pol
 }
 
 std::optional<SizePoint> Recording::simulate(Model model, std::string_view policy, CacheSpec spec,
-                                             const std::atomic<bool>* stop) const {
+                                             Stop stop) const {
   const cache::Capacity capacity = spec.capacity;
   std::optional<Simulation<CacheStore>> simulation;
   if (sampler_) {

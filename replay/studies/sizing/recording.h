@@ -24,6 +24,12 @@ struct SizePoint {
   double hit_rate() const { return outcome.stats.all.rate(); }
 };
 
+/// Once `flag` is true, a run ends soon. It gives nothing, unless it `sums_up` the lookups so far.
+struct Stop {
+  const std::atomic<bool>* flag = nullptr;
+  bool sums_up = false;
+};
+
 class Recording {
  public:
   /// `sample` is the share of keys to keep. If it is below 1, TTLs are recovered here, for those
@@ -39,11 +45,10 @@ class Recording {
   /// Ends the recording; `run` may then be called from any number of threads.
   void close();
 
-  /// `policy` may be `kBelady`. Empty if `stop` became true. Without a limit, misses get causes.
+  /// `policy` may be `kBelady`. Without a limit, misses get causes.
   /// `model` differs from the recorded one at most in the sizes of its pools.
   std::optional<SizePoint> run(const Model& model, std::string_view policy,
-                               cache::Capacity capacity,
-                               const std::atomic<bool>* stop = nullptr) const;
+                               cache::Capacity capacity, Stop stop = {}) const;
 
   const Model& model() const { return model_; }
   const LifetimeHistogram& lifetimes() const { return lifetimes_; }
@@ -66,7 +71,7 @@ class Recording {
   LookupBatch draw_sample(LookupBatch lookups);
   const Future& future() const;
   std::optional<SizePoint> simulate(Model model, std::string_view policy, CacheSpec spec,
-                                    const std::atomic<bool>* stop) const;
+                                    Stop stop) const;
 
   Model model_;
   const cache::LayoutInfo& layout_;

@@ -65,8 +65,9 @@ TierOutcome Sampler::scaled_up(TierOutcome tier, uint64_t lookups) const {
     *count = scaled_up(*count);
   tier.modelled = scaled_up(tier.modelled);
   for (PoolOutcome& pool : tier.pools) {
-    for (uint64_t* count : {&pool.entries, &pool.evictions, &pool.peak_entries,
-                            &pool.peak_setting_bytes, &pool.peak_resident_bytes})
+    for (uint64_t* count :
+         {&pool.entries, &pool.evictions, &pool.peak_entries, &pool.peak_allocated_bytes,
+          &pool.peak_setting_bytes, &pool.peak_resident_bytes})
       *count = scaled_up(*count);
     pool.capacity = pool.capacity.times(1 / share_);
     pool.modelled = scaled_up(pool.modelled);

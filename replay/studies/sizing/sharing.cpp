@@ -6,8 +6,9 @@ namespace {
 using cache::Capacity;
 using Trial = Trials::Trial;
 
-uint64_t bytes_of(const TierOutcome& tier) {
-  return tier.modelled.resident != 0 ? tier.modelled.resident : tier.allocated_bytes;
+uint64_t bytes_of(const TierOutcome& tier, uint32_t nodes) {
+  const uint64_t modelled = tier.peak_resident_bytes();
+  return nodes * (modelled != 0 ? modelled : tier.peak_allocated_bytes());
 }
 
 }  // namespace
@@ -45,9 +46,11 @@ std::optional<Tried> split_pools(Trials& trials, const Tried& least, double goal
 
 std::optional<TierTrial> try_larger_tiers(Trials& trials, const Tried& before) {
   const std::vector<TierOutcome>& tiers = before.point.outcome.tiers;
-  const uint64_t extra = (bytes_of(tiers.front()) + bytes_of(tiers.back())) / 4;
+  const uint64_t in_front = bytes_of(tiers.front(), before.trial.model.front->nodes);
+  const uint64_t behind = bytes_of(tiers.back(), before.trial.model.nodes);
+  const uint64_t extra = (in_front + behind) / 4;
   const auto with_larger = [&](bool is_front) {
-    const double factor = 1 + share_of(extra, bytes_of(is_front ? tiers.front() : tiers.back()));
+    const double factor = 1 + share_of(extra, is_front ? in_front : behind);
     Trial trial = with_tier(before.trial, is_front,
                             [&](Model& model) { model = with_sizes_times(model, factor); });
     if (is_front == trials.options().sweeps_front) trial.size = trial.size.times(factor);

@@ -1,6 +1,8 @@
 #include "replay/studies/sizing/sizing.h"
 
+#include <condition_variable>
 #include <deque>
+#include <thread>
 
 #include "replay/studies/driver/cautions.h"
 #include "replay/studies/driver/driver.h"
@@ -29,6 +31,25 @@ std::deque<Recording> recordings_for(const SizingOptions& options) {
   return recordings;
 }
 
+// A flag that is raised a little later, in which time a short input is swept in full.
+class Grace {
+ public:
+  const std::atomic<bool>& is_over() const { return is_over_; }
+
+ private:
+  static constexpr std::chrono::seconds kLength{2};
+
+  void wait(const std::stop_token& is_cancelled) {
+    std::mutex mutex;
+    std::unique_lock lock(mutex);
+    std::condition_variable_any().wait_for(lock, is_cancelled, kLength, [] { return false; });
+    is_over_ = true;
+  }
+
+  std::atomic<bool> is_over_ = false;
+  std::jthread timer_{[this](const std::stop_token& is_cancelled) { wait(is_cancelled); }};
+};
+
 // Returns how many keys the history had no room for.
 uint64_t record(const SizingOptions& options, std::deque<Recording>& recordings,
                 TrafficSummary& traffic) {
@@ -47,7 +68,7 @@ const Curve* VariantResult::best_curve(const SizingOptions& options) const {
   uint64_t least_bytes = ~uint64_t{0};
   for (const Curve& curve : curves) {
     if (!curve.recommended || (curve.policy == kBelady && curves.size() > 1)) continue;
-    const uint64_t bytes = options.swept_tier(*curve.recommended).allocated_bytes;
+    const uint64_t bytes = options.swept_tier(*curve.recommended).peak_allocated_bytes();
     if (bytes >= least_bytes) continue;
     least_bytes = bytes;
     best = &curve;
@@ -69,7 +90,10 @@ SizingResult size_cache(const SizingOptions& options) {
 
   result.lifetimes = recordings.front().lifetimes().bands();
 
-  const std::atomic<bool>* stop = result.traffic.partial ? nullptr : options.traffic.stop;
+  const std::atomic<bool>* stop = options.traffic.stop;
+  std::optional<Grace> grace;
+  if (result.traffic.partial)
+    stop = options.traffic.is_live() ? nullptr : &grace.emplace().is_over();
   const Recording& todays_rules =
       recordings.size() > options.variants.size() ? recordings.back() : recordings.front();
   for (size_t i = 0; i < options.variants.size(); ++i) {

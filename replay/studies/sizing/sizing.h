@@ -100,8 +100,8 @@ struct SizingResult {
   std::vector<Warning> warnings;  ///< beyond those of the traffic
 };
 
-/// If `traffic.stop` comes while reading, what was read is swept in full. If it comes later, the
-/// runs that have finished are returned.
+/// After `traffic.stop`, the runs that have finished are returned, and the ceiling may be that of
+/// the first lookups alone. But it merely ends a live input, which is then swept in full.
 SizingResult size_cache(const SizingOptions& options);
 
 }  // namespace dnscachesim::replay

@@ -74,10 +74,11 @@ void warn_if_filling(const SizingOptions& options, const VariantResult& variant,
 
 void warn_about_sample(const Sampler& sampler, const Model& model, const VariantResult& variant,
                        std::vector<Warning>& warnings) {
-  uint64_t fewest_entries = variant.ceiling.outcome.entries;
+  uint64_t fewest_entries = variant.ceiling.outcome.tiers.back().peak_entries();
   for (const Curve& curve : variant.curves) {
     if (!curve.points.empty())
-      fewest_entries = std::min(fewest_entries, curve.points.front().outcome.entries);
+      fewest_entries =
+          std::min(fewest_entries, curve.points.front().outcome.tiers.back().peak_entries());
   }
   fewest_entries = cache::Capacity{.limit = fewest_entries}.times(sampler.share()).limit;
   if (sampler.keys_drawn() < kLeastSampledKeys || fewest_entries < kLeastSampledEntries) {

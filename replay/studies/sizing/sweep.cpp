@@ -24,7 +24,10 @@ Sweep::Sweep(const SizingOptions& options, const Variant& variant, const Recordi
 
 VariantResult Sweep::run(const TrafficSummary& traffic) {
   run_every_policy(variant_.limits, true);
-  require_counted_lookups(ceiling_.outcome.stats.all.lookups, variant_.model, traffic);
+  const uint64_t counted = ceiling_.outcome.stats.all.lookups;
+  if (counted == 0 && stop_ != nullptr && *stop_)
+    throw std::runtime_error("it was interrupted in the warm-up");
+  require_counted_lookups(counted, variant_.model, traffic);
   const uint64_t peak = options_.swept_tier(ceiling_).peak_used;
   if (variant_.limits.empty()) run_every_policy(default_limits(peak, variant_.unit), false);
 
@@ -39,6 +42,7 @@ VariantResult Sweep::run(const TrafficSummary& traffic) {
   for (size_t policy = 0; policy < points_.size(); ++policy) {
     Curve& curve = result.curves.emplace_back(Curve{variant_.policies[policy]});
     for (const auto& [limit, point] : points_[policy]) curve.points.push_back(point);
+    if (stop_ != nullptr && *stop_) continue;  // the goal may be that of a ceiling that was cut
     const std::optional<uint64_t> least =
         trials_.search(result.goal, peak, points_[policy],
                        [&](uint64_t limit) { return trial_at(policy, limit); });
@@ -116,11 +120,12 @@ Growth Sweep::trace_growth(size_t policy, uint64_t recommended, bool has_target)
 }
 
 std::optional<SizePoint> Sweep::try_rival(const SizePoint& recommended, double goal) {
-  const cache::Capacity all{cache::Capacity::Unit::kBytes, recommended.outcome.allocated_bytes};
-  const Model& model = variant_.model;
-  const Trial trial{model, options_.rival_policy, all.times(kMuchLess / model.nodes)};
+  const cache::Capacity peak{cache::Capacity::Unit::kBytes,
+                             options_.swept_tier(recommended).peak_allocated_bytes()};
+  const Trial trial{variant_.model, options_.rival_policy, peak.times(kMuchLess)};
   std::optional<SizePoint> point = trials_.run({trial}).front();
-  const bool will_do = point && point->outcome.entries > 0 && goal > 0 && point->hit_rate() >= goal;
+  const bool will_do = point && options_.swept_tier(*point).peak_entries() > 0 && goal > 0 &&
+                       point->hit_rate() >= goal;
   return will_do ? point : std::nullopt;
 }
 

@@ -10,8 +10,7 @@ std::vector<std::optional<SizePoint>> Trials::run(const std::vector<Trial>& tria
   size_t done = 0;
   parallel_for(trials.size(), options_.jobs, [&](size_t i) {
     const Trial& trial = trials[i];
-    points[i] =
-        recording_.run(trial.model, trial.policy, trial.size, trial.must_finish ? nullptr : stop_);
+    points[i] = recording_.run(trial.model, trial.policy, trial.size, {stop_, trial.may_be_cut});
     const std::scoped_lock lock(mutex);
     if (options_.sweep_progress)
       options_.sweep_progress(++runs_done_, share_of(++done, trials.size()));

@@ -14,7 +14,7 @@ class Trials {
     Model model;
     std::string_view policy;
     cache::Capacity size;
-    bool must_finish = false;  ///< even if the user stops the sweep
+    bool may_be_cut = false;  ///< if it is stopped, it gives what it has by then
   };
   using PointsByLimit = std::map<uint64_t, SizePoint>;
 

@@ -9,7 +9,7 @@
 
 namespace dnscachesim::replay {
 
-/// KeyHistory its first 32 MiB, takes 19 to 24 bytes a hash. At its limit, each new hash displaces
+/// Past its first 32 MiB, it takes 19 to 24 bytes a hash. At its limit, each new hash displaces
 /// an old one.
 class History {
  public:
@@ -38,6 +38,9 @@ class History {
     std::swap(known, new_home);
     return new_home;
   }
+
+  /// With the empty slots.
+  std::span<KeyHistory> all() { return slots_.values(); }
 
   uint64_t bytes() const { return slots_.pages().size(); }
   /// How many histories were displaced.

@@ -13,7 +13,7 @@ enum class MissCause : uint8_t { kFirstSeen, kExpired, kEvicted, kUncacheable };
 using MissCounts = std::array<uint64_t, 4>;  ///< by cause
 
 /// One hash's history. A plain key and its RRset have the same hash, and share one of these.
-/// Seconds are kept modulo 2^22, which is 48 days.
+/// Seconds are kept modulo 2^22, which is 48 days, so every history must be aged in time.
 class KeyHistory {
  public:
   /// Takes in a TTL that a response showed for the RRset, and gives the one that its zone set.
@@ -35,6 +35,14 @@ class KeyHistory {
     stored_expiry_ = expiry & kSecondMask;
   }
 
+  /// Ageing brings seconds that are long past nearer, and so keeps them in the past. It comes
+  /// before anything else is done at `now`. The two kinds of second may go by different clocks.
+  static bool is_due_to_age(uint32_t aged_at, uint32_t now) { return now >= aged_at + kAgeEvery; }
+  void age_copy(uint32_t aged_at, uint32_t now) { copy_expiry_ = aged(copy_expiry_, aged_at, now); }
+  void age_stored(uint32_t aged_at, uint32_t now) {
+    stored_expiry_ = aged(stored_expiry_, aged_at, now);
+  }
+
  private:
   friend class History;
 
@@ -42,6 +50,14 @@ class KeyHistory {
   static constexpr uint32_t kSecondMask = (1U << 22) - 1;
   static constexpr uint64_t kUnseen = 0, kNotStored = 1, kStored = 2;
 
+  static constexpr uint32_t kAgeEvery = 1U << 19;
+  static constexpr int64_t kLongAgo = int64_t{kLongestTtl} + 1;
+
+  static uint32_t aged(uint32_t wrapped_second, uint32_t aged_at, uint32_t now) {
+    const int64_t earliest = aged_at - kLongAgo;
+    const int64_t second = earliest + ((wrapped_second - earliest) & kSecondMask);
+    return static_cast<uint32_t>(std::max(second, now - kLongAgo) & kSecondMask);
+  }
   static int32_t seconds_until(uint32_t wrapped_second, uint32_t now) {
     return static_cast<int32_t>((wrapped_second - now) << 10) >> 10;
   }

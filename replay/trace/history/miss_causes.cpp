@@ -17,11 +17,21 @@ void MissCauses::post(std::vector<CacheEvent>& events) {
   }
   for (size_t i = 0; i < in_hand_.size() + kAhead; ++i) {
     if (i < in_hand_.size()) history_.preload_recent(in_hand_[i].key);
-    if (i >= kAhead) take_in(in_hand_[i - kAhead], history_[in_hand_[i - kAhead].key]);
+    if (i >= kAhead) take_in(in_hand_[i - kAhead]);
   }
 }
 
-void MissCauses::take_in(const CacheEvent& event, KeyHistory& known) {
+[[gnu::noinline]] void MissCauses::age(uint32_t now) {
+  for (KeyHistory& known : history_.all()) known.age_stored(aged_at_, now);
+  aged_at_ = now;
+}
+
+void MissCauses::take_in(const CacheEvent& event) {
+  if (event.kind == CacheEvent::Kind::kAged) {
+    age(event.second);
+    return;
+  }
+  KeyHistory& known = history_[event.key];
   if (event.kind == CacheEvent::Kind::kStored) {
     known.note_stored(event.second);
     return;

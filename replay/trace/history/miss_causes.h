@@ -16,6 +16,7 @@ struct CacheEvent {
     kStored,
     kNotStored,
     kNotStoredYet,  ///< what is known of an earlier entry still holds
+    kAged,          ///< befalls all keys, whenever `KeyHistory::is_due_to_age`
   };
 
   cache::KeyHash key = 0;
@@ -40,9 +41,11 @@ class MissCauses {
   }
 
  private:
-  void take_in(const CacheEvent& event, KeyHistory& known);
+  void take_in(const CacheEvent& event);
+  void age(uint32_t now);
 
   History& history_;
+  uint32_t aged_at_ = 0;
   MissCounts counts_{};
   std::vector<CacheEvent> in_hand_;
   std::mutex mutex_;

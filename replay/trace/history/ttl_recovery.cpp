@@ -7,15 +7,24 @@ namespace dnscachesim::replay {
   for (const Rrset& rrset : summaries.rrsets()) history_.preload(rrset.hash);
   size_t next = 0;
   for (Lookup& lookup : lookups) {
+    if (KeyHistory::is_due_to_age(aged_at_, lookup.second)) age(lookup.second);
     if (!lookup.has_summary) {
       const uint32_t seen_ttl = lookup.event.message.sole_rrset_ttl().value_or(0);
-      lookup.zone_lifetime =
-          std::min(recover(lookup, lookup.question.hash(), seen_ttl), kLongestTtl);
+      const cache::KeyHash rrset =
+          lookup.has_plain_key
+              ? lookup.question.hash()
+              : hash_of_rrset(lookup, lookup.question.name(), lookup.event.message.qtype());
+      lookup.zone_lifetime = std::min(recover(lookup, rrset, seen_ttl), kLongestTtl);
       continue;
     }
     recover_summary(lookup, made[next++]);
   }
   miss_causes_.catch_up();
+}
+
+[[gnu::noinline]] void TtlRecovery::age(uint32_t now) {
+  for (KeyHistory& known : history_.all()) known.age_copy(aged_at_, now);
+  aged_at_ = now;
 }
 
 uint32_t TtlRecovery::recover(Lookup& lookup, cache::KeyHash rrset, uint32_t seen_ttl) {

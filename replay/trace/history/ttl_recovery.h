@@ -26,10 +26,12 @@ class TtlRecovery {
   MissCauses& miss_causes() { return miss_causes_; }
 
  private:
+  void age(uint32_t now);
   uint32_t recover(Lookup& lookup, cache::KeyHash rrset, uint32_t seen_ttl);
   void recover_summary(Lookup& lookup, AnswerSummary& summary);
 
   History history_;
+  uint32_t aged_at_ = 0;
   MissCauses miss_causes_{history_};
   wire::AnswerReader reader_;
 };

@@ -1,5 +1,7 @@
 #include "replay/trace/lookup/answer_summary.h"
 
+#include "cache/rules/key_rule.h"
+
 namespace dnscachesim::replay {
 namespace {
 
@@ -12,19 +14,23 @@ bool is_sole_rrset(const wire::Message& response) {
          response.qtype() != wire::type::kTsig;
 }
 
-// A negative answer's SOA has another TTL than the same record has as an answer.
+}  // namespace
+
+// A zone may give each subnet another TTL, in the answer section (RFC 7871 §7.3.1). A negative
+// answer's SOA has another TTL than the same record has as an answer.
 cache::KeyHash hash_of_rrset(const Lookup& lookup, wire::Name owner, uint16_t type,
-                             bool is_negative_soa) {
+                             wire::Section section, bool is_negative_soa) {
   static constexpr std::array<uint8_t, 1> kNegativeTag{0};
   const wire::Message& response = lookup.event.message;
-  if (!is_negative_soa && type == response.qtype() && owner == lookup.question.name())
+  cache::TagBuffer subnet;
+  Bytes tag = is_negative_soa ? Bytes(kNegativeTag) : Bytes();
+  if (!lookup.has_plain_key && section == wire::Section::kAnswer)
+    tag = cache::key_fields_of(response, subnet).tag;
+  if (tag.empty() && type == response.qtype() && owner == lookup.question.name())
     return lookup.question.hash();
-  const Bytes tag = is_negative_soa ? Bytes(kNegativeTag) : Bytes();
   cache::KeyBuffer bytes;
   return cache::Key::encode({owner, type, response.qclass(), true, tag}, bytes.data()).hash();
 }
-
-}  // namespace
 
 std::span<AnswerSummary> AnswerSummaries::summarize(std::span<Lookup> lookups,
                                                     wire::AnswerReader& reader) {
@@ -91,7 +97,7 @@ size_t AnswerSummaries::join_rrset(const Lookup& lookup, std::span<const wire::R
     if (rrsets_[i].type == type && records[rrsets_[i].first_record].owner == record.owner) return i;
   }
   Rrset& rrset = rrsets_.emplace_back();
-  rrset.hash = hash_of_rrset(lookup, record.owner, type,
+  rrset.hash = hash_of_rrset(lookup, record.owner, type, record.section,
                              cache::is_negative_soa(record, summaries_.back().kind));
   rrset.ttl = record.ttl;
   rrset.type = type;

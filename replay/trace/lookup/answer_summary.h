@@ -19,6 +19,11 @@ struct Rrset {
   wire::Section section = wire::Section::kAnswer;
 };
 
+/// What its history goes by.
+cache::KeyHash hash_of_rrset(const Lookup& lookup, wire::Name owner, uint16_t type,
+                             wire::Section section = wire::Section::kAnswer,
+                             bool is_negative_soa = false);
+
 /// Records are counted as `wire::AnswerReader` gives them. A truncated response has none.
 struct AnswerSummary {
   cache::AnswerKind kind = cache::AnswerKind::kPositive;

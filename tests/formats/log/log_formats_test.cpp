@@ -15,10 +15,6 @@ LogReading read_bind(const Lines& lines) {
   return read_log(prefixed("14-Mar-2026 10:00:01.250 client ", lines));
 }
 
-LogReading read_dnsmasq(const Lines& lines) {
-  return read_log(prefixed("Mar 14 10:00:01 dnsmasq[7]: ", lines));
-}
-
 TEST_CASE("BIND's flags, views, keys and client subnets are read") {
   const LogReading log = read_bind({
       "@0x7f 192.0.2.1#4321/key k (a.example): view in: query: a.example IN A -SE(0)TDCV (::1) "

@@ -9,10 +9,6 @@ using formats::Detail;
 using formats::Skip;
 using Lines = std::vector<std::string>;
 
-LogReading read_dnsmasq(const Lines& lines) {
-  return read_log(prefixed("Mar 14 10:00:01 dnsmasq[7]: ", lines));
-}
-
 TEST_CASE("dnsmasq's local answers are no lookups, whatever their source is called") {
   const std::string source = GENERATE(as<std::string>(), "config", "DHCP", "/etc/pihole/hosts",
                                       "gravity blocked", "exactly denied (CNAME)", "Rate-limiting");

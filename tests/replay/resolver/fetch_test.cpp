@@ -6,6 +6,7 @@ using namespace dnscachesim;
 using namespace dnscachesim::replay;
 using namespace std::chrono_literals;
 using test::address;
+using test::alias;
 using test::MessageText;
 using test::Played;
 using test::Script;
@@ -15,12 +16,6 @@ namespace {
 Model taking(Micros time, Model model = {}) {
   model.fetch_time.fixed = time;
   return model;
-}
-
-MessageText alias(const std::string& name, uint32_t target_ttl) {
-  return {.question = name + " IN A",
-          .answer = {name + " 600 IN CNAME cdn.test.",
-                     "cdn.test. " + std::to_string(target_ttl) + " IN A 192.0.2.1"}};
 }
 
 }  // namespace

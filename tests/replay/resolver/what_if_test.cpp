@@ -6,16 +6,11 @@
 using namespace dnscachesim;
 using namespace dnscachesim::replay;
 using test::address;
+using test::alias;
 using test::MessageText;
 using test::Script;
 
 namespace {
-
-MessageText alias(const std::string& name, uint32_t target_ttl) {
-  return {.question = name + " IN A",
-          .answer = {name + " 600 IN CNAME cdn.test.",
-                     "cdn.test. " + std::to_string(target_ttl) + " IN A 192.0.2.1"}};
-}
 
 MessageText no_such_name(const std::string& type) {
   return {.question = "gone.test. IN " + type,

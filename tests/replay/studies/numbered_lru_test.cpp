@@ -52,9 +52,10 @@ std::string text_of(const Outcome& outcome) {
   const Stats& stats = outcome.stats;
   std::string text = fmt::format(
       "{} of {}, {} fetches in {} s; {} entries in {} B, {} evictions, "
-      "{} failed\n",
+      "{} failed; at most {} entries and {} B\n",
       stats.all.hits, stats.all.lookups, stats.upstream_fetches, outcome.counted_seconds,
-      outcome.entries, outcome.allocated_bytes, outcome.evictions, stats.failed);
+      outcome.entries, outcome.allocated_bytes, outcome.evictions, stats.failed,
+      outcome.tiers.back().peak_entries(), outcome.tiers.back().peak_allocated_bytes());
   for (const Moment& moment : outcome.timeline)
     text += fmt::format("at {}: {} hits, {} entries, {} B\n", moment.second, moment.count.hits,
                         moment.entries, moment.allocated_bytes);
@@ -65,8 +66,7 @@ std::string text_of(const Outcome& outcome) {
 
 TEST_CASE("an LRU sweep over numbered keys gives the figures that the cache itself does") {
   static const test::Script script = erratic_traffic();
-  const Model model = GENERATE(Model{}, Model{.sweep_interval = 7},
-                               Model{.expiry = Expiry::kLastSecond, .warmup = 100},
+  const Model model = GENERATE(Model{}, Model{.expiry = Expiry::kLastSecond, .warmup = 100},
                                Model{.ttl = {.min = 10, .max = 60}, .min_ttl_rejects = true});
   const char* layout = GENERATE("packed", "baseline");
   REQUIRE(NumberedLru::can_serve(model));

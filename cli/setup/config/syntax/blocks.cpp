@@ -3,7 +3,7 @@
 namespace dnscachesim::cli {
 namespace {
 
-constexpr size_t kMostDepth = 64;
+constexpr size_t kMostBraces = 64;
 
 // Takes tokens up to the brace that pairs with `opening`, or to the end if that is null.
 Directives take_block(Tokens& rest, Ending ending, const Token* opening, size_t depth) {
@@ -17,7 +17,7 @@ Directives take_block(Tokens& rest, Ending ending, const Token* opening, size_t 
       return directives;
     }
     if (token.is("{")) {
-      if (depth == kMostDepth) token.place.fail("the braces nest too deeply");
+      if (depth == kMostBraces) token.place.fail("the braces nest too deeply");
       if (!is_open) directives.push_back({{token}});
       for (Directive& child : take_block(rest, ending, &token, depth + 1))
         directives.back().children.push_back(std::move(child));

@@ -4,7 +4,7 @@ namespace dnscachesim::cli {
 namespace {
 
 // No setting lies deeper, and an alias may make a mapping its own member.
-constexpr size_t kMostDepth = 4;
+constexpr size_t kMostLevels = 4;
 
 Place place_at(const YAML::Mark& mark, const TextFile& file) {
   return {&file, static_cast<size_t>(std::max(mark.line, 0)) + 1};
@@ -16,7 +16,7 @@ std::vector<YamlEntry> entries_under(const std::string& prefix, const YAML::Node
   if (!mapping.IsMap()) return entries;
   for (const auto& member : mapping) {
     const std::string path = prefix + member.first.Scalar();
-    if (member.second.IsMap() && depth < kMostDepth) {
+    if (member.second.IsMap() && depth < kMostLevels) {
       for (const YamlEntry& entry :
            entries_under(path + separator, member.second, file, separator, depth + 1))
         entries.push_back(entry);
