@@ -49,7 +49,7 @@ class VerdictTest(AdviceTest):
             self.assertGreater(verdict[gain], 0, gain)
         self.assertRegex(" ".join(self.output(*flags).split()),
                          r"\AVerdict: too small\. .*hit rate goes from .* latency goes from .*"
-                         r" upstream load goes from .* msg-cache-size: ")
+                         r" upstream load goes from .* msg-cache-size: .* stand: conf:2, conf:3")
 
     def test_a_what_if_is_a_line_to_change_and_today_is_without_it(self):
         flags = self.sized("unbound", "4m")
@@ -71,6 +71,36 @@ class VerdictTest(AdviceTest):
         self.assertIn("not_settled", codes(report))
         self.assertLess(report["recommendation"]["memory_limit"], 16 << 20)
         self.assertNotEqual(report["verdict"]["size"], "too_large")
+        near_ceiling = f"{100 * report['ceiling']['hit_rate'] - 0.5:.2f}%"
+        for flags in ["--target-hit-rate", near_ceiling], ["--warmup", "9m"]:
+            report = self.report("size", *self.sized("unbound", "64m"), *flags)
+            self.assertIn("not_settled", codes(report), flags)
+            self.assertEqual(report["verdict"]["size"], "about_right", flags)
+
+    def test_a_cache_that_shrinks_asks_upstream_hardly_more(self):
+        for name in RESOLVERS[:4]:
+            verdict = self.report("size", *self.sized(name, CONFIGS[name][2]))["verdict"]
+            self.assertLess(verdict["advised"]["upstream_queries"],
+                            1.051 * verdict["today"]["upstream_queries"], name)
+
+    def test_a_cache_with_no_limit_is_judged_by_what_it_takes(self):
+        verdict = self.report("size", *self.configured("bind", "options {};"))["verdict"]
+        self.assertEqual((verdict["size"], verdict["lines"]), ("about_right", []))
+
+    def test_a_what_if_that_harms_or_cannot_be_set_is_named(self):
+        flags = ["size", *self.sized("unbound", "4m"), "--set=cache-max-ttl=2", "--traffic=2x"]
+        self.assertIn("what_if_loses_hits", codes(self.report(*flags)))
+        self.assertRegex(" ".join(self.output(*flags).split()),
+                         "your what-if for the maximum TTL.* with 2 times its traffic")
+        report = self.report("size", *self.sized("dnsdist", 300), "--prefetch", "10%")
+        self.assertIn("not_as_simulated", codes(report))
+        self.assertFalse(report["verdict"]["as_simulated"])
+        self.assertIn("Keep any other", report["verdict"]["lines"][-1])
+
+    def test_more_memory_for_either_tier_is_tried_from_todays_sizes(self):
+        report = self.report("size", *self.sized("unbound", "100k"), "--front", "dnsdist",
+                             "--front-capacity", 200)
+        self.assertEqual(report["tier_advice"]["from"]["hits"], report["verdict"]["today"]["hits"])
 
 
 class ProcessMemoryTest(AdviceTest):
@@ -105,8 +135,9 @@ class ProcessMemoryTest(AdviceTest):
                              (["16Mi", "--resolver", "bind"], "takes 37.* when idle")]:
             self.assertRegex(self.failure("size", "t.dnstap", "--process-memory", *flags, code=2),
                              cause)
-        self.assertIn("nothing_fits", codes(self.report(
-            "size", "t.dnstap", "--resolver", "knot", "--process-memory", "15Mi")))
+        report = self.report("size", *self.sized("knot", "1 * GB"), "--process-memory", "15Mi")
+        self.assertIn("nothing_fits", codes(report))
+        self.assertEqual(report["verdict"]["size"], "too_large")
 
 
 if __name__ == "__main__":

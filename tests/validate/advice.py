@@ -42,5 +42,5 @@ def compare(store: Store, simulator: Simulator) -> list[Table]:
                   None)
         real, predicted = measured["resident"] / 2**20, promised["peak_process_bytes"] / 2**20
         memory.add([profile, f"{real:.1f}", f"{predicted:.1f}"], 100 * (predicted / real - 1),
-                   limit_for(recording.resolver))
+                   None if recording.resolver == "knot" else limit_for(recording.resolver))
     return [rates, memory]

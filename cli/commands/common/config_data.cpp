@@ -88,7 +88,8 @@ void add_config_notes(Report& report) {
   if (config.is_null()) return;
   std::vector<std::string> parts;
   for (const Json& setting : value_at(config, "settings")) {
-    if (value_at(setting, "overridden") == true) continue;
+    // A verdict is on the file as it stands.
+    if (value_at(setting, "overridden") == true && !report.data().contains("verdict")) continue;
     parts.push_back(fmt::format("{}={}{}", text_at(setting, "name"), text_at(setting, "value"),
                                 value_at(setting, "line").is_null() ? " (the default)" : ""));
   }

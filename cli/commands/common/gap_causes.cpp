@@ -57,6 +57,16 @@ void add_traffic_causes(const Comparison& both, const Json& data, Causes& causes
   }
 }
 
+bool has_configured_sizes(const Json& data) {
+  const auto is_overridden = [](const Json& setting) {
+    return value_at(setting, "overridden") == true;
+  };
+  return value_at(data, "config.has_cache") == true &&
+         value_at(data, "config.unknown_sizes").empty() &&
+         (data.contains("verdict") ||
+          std::ranges::none_of(value_at(data, "config.settings"), is_overridden));
+}
+
 void add_set_up_causes(const Comparison& both, const Json& data, Causes& causes) {
   const auto has_limit = [](const replay::PoolOutcome& pool) {
     return !pool.capacity.is_unlimited();
@@ -73,7 +83,7 @@ void add_set_up_causes(const Comparison& both, const Json& data, Causes& causes)
     if (std::ranges::none_of(both.tier.pools, has_limit))
       causes.emplace_back("no size was given, so the simulated cache is unlimited");
   } else {
-    if (both.tier.evictions > 0)
+    if (both.tier.evictions > 0 && !has_configured_sizes(data))
       causes.emplace_back("the simulated cache was full, and may be smaller than the real one");
     if (both.real.prefetches > 0 && !both.model.prefetch.is_on())
       causes.emplace_back("the real resolver prefetches, and the simulated one does not");

@@ -86,7 +86,7 @@ class AdviceData {
 
   Json verdict() const {
     constexpr std::array kSizes{"too_small", "about_right", "too_large"};
-    constexpr std::array kGrounds{"measured", "projected", "process_memory"};
+    constexpr std::array kGrounds{"measured", "projected", "process_memory", "untested"};
     if (!provisions_.verdict || !provisions_.today) return {};
     const auto& [size, ground, advised] = *provisions_.verdict;
     const Provision& today = *provisions_.today;
@@ -97,6 +97,10 @@ class AdviceData {
     data["mean_latency_saved"] =
         today.point.outcome.stats.latency().mean - advised.point.outcome.stats.latency().mean;
     data["lines"] = replay::lines_to_change(*profile_, today.model, advised.model);
+    data["what_ifs"] = Json::array();
+    for (const replay::RuleDifference& rule : replay::differing_rules(today.model, advised.model))
+      data["what_ifs"].push_back(rule.name);
+    data["as_simulated"] = replay::rules_beyond_settings(*profile_, advised.model).empty();
     data["today"] = provision(today);
     data["advised"] = provision(advised);
     return data;

@@ -153,8 +153,9 @@ void add_growth(Report& report) {
   if (growth.is_null()) return;
   const Field size = size_field(growth);
   const auto range = [&](const Field& field) {
-    return fmt::format("{} to {}", show(value_at(growth, "low." + field.key), field.unit),
-                       show(value_at(growth, "high." + field.key), field.unit));
+    const std::string low = show(value_at(growth, "low." + field.key), field.unit);
+    const std::string high = show(value_at(growth, "high." + field.key), field.unit);
+    return low == high ? "still " + low : fmt::format("{} to {}", low, high);
   };
   if (growth.contains("low")) {
     const bool is_configured = value_at(growth, "low").contains("sizes");

@@ -78,9 +78,13 @@ Lines configuration_lines(const Profile& profile, const Model& model) {
 
 Lines lines_to_change(const Profile& profile, const Model& from, const Model& to) {
   Assignments changed = changed_settings(profile, from, to);
-  if (profile.dialect.is_one_statement && !changed.empty())
-    changed.merge(all_settings(profile, to));
-  return commented_lines(profile, changed, to);
+  if (!profile.dialect.is_one_statement || changed.empty())
+    return commented_lines(profile, changed, to);
+  changed.merge(all_settings(profile, to));
+  Lines lines = commented_lines(profile, changed, to);
+  lines.push_back(fmt::format("{} Keep any other names, zones and options that yours has.",
+                              profile.dialect.comment));
+  return lines;
 }
 
 std::vector<RuleDifference> rules_beyond_settings(const Profile& profile, const Model& model) {

@@ -14,16 +14,15 @@ constexpr double kSettledGrowth = 1.1;
 // A cold start weighs on the hit rate until so many lifetimes have passed.
 constexpr double kLivesToSettle = 4;
 
-// Of the lookups after the warm-up, up to a moment.
+// Of the lookups up to a moment, after the warm-up of the terms: the run's own, or none.
 struct SoFar {
-  SoFar(const Outcome& outcome, size_t moment) {
+  SoFar(const Outcome& outcome, size_t moment, const GrowthTerms& terms) {
     const HitCount& then = outcome.timeline[moment].count;
     const HitCount& end = outcome.timeline.back().count;
-    const auto counted = [](uint64_t by_then, uint64_t by_end, uint64_t after_warmup) {
-      return static_cast<double>(by_then + after_warmup) - static_cast<double>(by_end);
-    };
-    lookups = counted(then.lookups, end.lookups, outcome.stats.all.lookups);
-    hits = counted(then.hits, end.hits, outcome.stats.all.hits);
+    const HitCount& counted = terms.warmup > 0 ? outcome.stats.all : end;
+    lookups =
+        static_cast<double>(then.lookups + counted.lookups) - static_cast<double>(end.lookups);
+    hits = static_cast<double>(then.hits + counted.hits) - static_cast<double>(end.hits);
   }
 
   double lookups = 0;
@@ -34,7 +33,7 @@ struct SoFar {
 std::optional<double> need_at(size_t moment, double roomy, const SizePoint& ceiling,
                               const std::map<uint64_t, SizePoint>& points,
                               const GrowthTerms& terms) {
-  const SoFar best(ceiling.outcome, moment);
+  const SoFar best(ceiling.outcome, moment, terms);
   const double may_lose =
       terms.target ? best.hits - *terms.target * best.lookups : terms.allowance * best.lookups;
   if (best.lookups <= 0 || may_lose < 1) return std::nullopt;
@@ -46,7 +45,8 @@ std::optional<double> need_at(size_t moment, double roomy, const SizePoint& ceil
   Tried too_small{0, 0};
   Tried enough{roomy, 0};
   for (const auto& [limit, point] : points) {
-    const Tried tried{static_cast<double>(limit), best.hits - SoFar(point.outcome, moment).hits};
+    const Tried tried{static_cast<double>(limit),
+                      best.hits - SoFar(point.outcome, moment, terms).hits};
     if (tried.lost_hits <= may_lose) {
       if (tried.size < roomy || too_small.size >= roomy) enough = tried;
       break;
@@ -98,26 +98,55 @@ Growth::Factors project(double exponent, double span, const GrowthTerms& terms) 
                     doublings(std::max(2 * span, kLivesToSettle * terms.longest_life)))};
 }
 
+// Needs just after a warm-up rest on few lookups.
+bool shows_second_half(std::span<const Need> needs, uint32_t span, const GrowthTerms& terms) {
+  return needs.size() >= 2 && needs.back().second == span && needs.front().second <= 0.6 * span &&
+         terms.warmup <= 0.25 * span;
+}
+
+void judge(std::span<const Need> needs, const SizePoint& ceiling, const GrowthTerms& terms,
+           Growth& growth) {
+  const uint32_t span = needs.back().second;
+  const double exponent = exponent_since(0.5, needs);
+  growth.in_second_half = std::exp2(exponent);
+  if (span < kLivesToSettle * terms.longest_life) {
+    growth.is_settled = growth.in_second_half < kSettledGrowth;
+  } else {
+    // Only the traffic itself can grow now. That must last to the end, and be more than chance.
+    const auto lookups = static_cast<double>(ceiling.outcome.stats.all.lookups);
+    growth.is_settled = std::exp2(std::min(exponent, exponent_since(0.75, needs))) <
+                        kSettledGrowth + 3 / std::sqrt(terms.allowance * lookups);
+  }
+  if (growth.is_settled) {
+    growth.at_most = 1;
+  } else if (span < terms.horizon) {
+    growth.by_horizon = project(std::min(1.0, exponent), span, terms);
+    growth.at_most = growth.by_horizon->high;
+  } else {
+    growth.at_most = 2;  // in proportion to time, for as long again
+  }
+}
+
 }  // namespace
 
 Growth growth_of(const SizePoint& ceiling, const std::map<uint64_t, SizePoint>& points,
                  const GrowthTerms& terms) {
   Growth growth{needs_of(ceiling, points, terms)};
   const uint32_t span = ceiling.outcome.timeline.back().second;
-  if (growth.needs.size() < 2 || growth.needs.back().second != span) return growth;
-  const double exponent = exponent_since(0.5, growth.needs);
-  growth.in_second_half = std::exp2(exponent);
-
-  if (span < kLivesToSettle * terms.longest_life) {
-    growth.is_settled = growth.in_second_half < kSettledGrowth;
-  } else {
-    // Only the traffic itself can grow now. That must last to the end, and be more than chance.
-    const auto lookups = static_cast<double>(ceiling.outcome.stats.all.lookups);
-    growth.is_settled = std::exp2(std::min(exponent, exponent_since(0.75, growth.needs))) <
-                        kSettledGrowth + 3 / std::sqrt(terms.allowance * lookups);
+  if (shows_second_half(growth.needs, span, terms)) {
+    judge(growth.needs, ceiling, terms, growth);
+    return growth;
   }
-  if (!growth.is_settled && span < terms.horizon)
-    growth.by_horizon = project(std::min(1.0, exponent), span, terms);
+  // A long warm-up, or a target that only the end reaches, hides the first half.
+  GrowthTerms plain = terms;
+  plain.target.reset();
+  plain.warmup = 0;
+  const std::vector<Need> needs = needs_of(ceiling, points, plain);
+  if (shows_second_half(needs, span, plain)) judge(needs, ceiling, plain, growth);
+  if (terms.target && !growth.is_settled) {  // its need does not follow the other
+    growth.by_horizon.reset();
+    growth.at_most.reset();
+  }
   return growth;
 }
 

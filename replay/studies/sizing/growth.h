@@ -25,6 +25,8 @@ struct Growth {
   bool is_settled = true;
   /// Only if it is not settled, and the horizon is after the end of the input.
   std::optional<Factors> by_horizon;
+  /// The factor to allow for in a cache that shrinks. Empty if the input cannot tell.
+  std::optional<double> at_most;
 };
 
 struct GrowthTerms {
@@ -33,6 +35,7 @@ struct GrowthTerms {
   double allowance = 0;
   double longest_life = 0;  ///< seconds for which all but a few answers can give hits
   uint32_t horizon = 0;
+  uint32_t warmup = 0;
 };
 
 /// `points` are runs of one policy over the same lookups as `ceiling`, by limit.

@@ -26,6 +26,7 @@ struct Verdict {
     kMeasured,
     kProjected,      ///< for the horizon
     kProcessMemory,  ///< the limit on that
+    kUntested,       ///< the input does not show how the need grows
   };
 
   Size size = Size::kAboutRight;
@@ -39,6 +40,7 @@ struct Provisions {
   bool is_held_back = false;             ///< then the recommended one is the largest
   std::optional<std::pair<ProjectedProvision, ProjectedProvision>> by_horizon;  ///< low and high
   std::optional<Provision> today;
+  std::optional<Provision> present;  ///< today's sizes, by the run's rules
   std::optional<Verdict> verdict;
 };
 

@@ -98,8 +98,7 @@ std::optional<Provision> Provisioner::run(const Model& tier, Trials& by_its_rule
   if (!point) return std::nullopt;
   std::optional<uint64_t> bytes = full_bytes(tier, *point);
   // A cache that evicts only now and then overshoots its limit in between.
-  const uint64_t peak = trials_.options().swept_tier(*point).peak_resident_bytes();
-  if (bytes) bytes = std::max(*bytes, profile_.idle_bytes + peak);
+  if (bytes) bytes = std::max(*bytes, peak_bytes(*point));
   return Provision{tier, std::move(*point), bytes};
 }
 

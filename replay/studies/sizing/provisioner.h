@@ -22,6 +22,11 @@ class Provisioner {
   /// `tier`, with each size that is larger in `other` raised to that.
   Model with_no_less_than(const Model& other, const Model& tier) const;
 
+  /// Of one node's process, in that run.
+  uint64_t peak_bytes(const SizePoint& point) const {
+    return profile_.idle_bytes + trials_.options().swept_tier(point).peak_resident_bytes();
+  }
+
   /// `tier` differs from the sized tier in its sizes alone.
   std::optional<Provision> run(const Model& tier) { return run(tier, trials_); }
   /// The same, for a back tier that has the rules of another recording.

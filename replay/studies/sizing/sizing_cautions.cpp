@@ -1,7 +1,9 @@
 #include "replay/studies/sizing/sizing_cautions.h"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
+#include "replay/resolver/profiles/configuration.h"
 #include "replay/studies/driver/cautions.h"
 
 namespace dnscachesim::replay {
@@ -10,6 +12,14 @@ namespace {
 // A sample's cache behaves like the whole one only from about these sizes.
 constexpr double kLeastSampledKeys = 5000;
 constexpr uint64_t kLeastSampledEntries = 50;
+
+std::string what_ifs_to_try(const Model& model) {
+  std::vector<std::string_view> flags;
+  if (!model.prefetch.is_on()) flags.emplace_back("--prefetch");
+  if (model.stale_window == 0) flags.emplace_back("--serve-stale");
+  flags.emplace_back("a higher --min-ttl");
+  return fmt::to_string(fmt::join(flags, " or "));
+}
 
 Warning out_of_reach(const SizingOptions& options, const VariantResult& variant) {
   const double target = options.target.value_or(0);
@@ -22,10 +32,11 @@ Warning out_of_reach(const SizingOptions& options, const VariantResult& variant)
           fmt::format("no cache reaches {:.4g}% on this traffic{}: an unlimited one stops at "
                       "{:.1f}%, since {:.1f}% of lookups ask for a name for the first time, "
                       "{:.1f}% come after expiry and {:.1f}% cannot be cached; room helps none of "
-                      "these, so try --prefetch, --serve-stale or --min-ttl",
+                      "these, so try {}",
                       100 * target, variant.label.empty() ? "" : " with " + variant.label,
                       100 * options.hit_rate_of(ceiling), percent(MissCause::kFirstSeen),
-                      percent(MissCause::kExpired), percent(MissCause::kUncacheable))};
+                      percent(MissCause::kExpired), percent(MissCause::kUncacheable),
+                      what_ifs_to_try(options.variants.front().model))};
 }
 
 // Whether the cache gained more than a twentieth of its entries in the last three fifths of the
@@ -39,20 +50,48 @@ bool filled_late(const Outcome& outcome) {
   return end.entries > 0 && share_of(earlier, end.entries) < 0.95;
 }
 
-void warn_if_unsettled(const SizingOptions& options, const Growth& growth,
-                       const TrafficSummary& traffic, std::vector<Warning>& warnings) {
+std::string outlook_of(const Growth& growth) {
+  if (!growth.at_most)
+    return "so the ceiling may rise, and the need for the target is not projected";
+  if (!growth.by_horizon)
+    return "though the input reaches the horizon (to look further, give a later --horizon)";
+  const auto factor = [](double times) {
+    return fmt::format("{:.{}f}", times, times < 10 ? 1 : 0);
+  };
+  return fmt::format("and is projected to be {} to {} times as large by the --horizon",
+                     factor(growth.by_horizon->low), factor(growth.by_horizon->high));
+}
+
+void warn_if_unsettled(const Growth& growth, const TrafficSummary& traffic,
+                       std::vector<Warning>& warnings) {
   if (growth.is_settled) return;
-  const std::string outlook =
-      growth.by_horizon
-          ? fmt::format(
-                "and is projected to be {:.1f} to {:.1f} times as large after {:.3g} h of such "
-                "traffic",
-                growth.by_horizon->low, growth.by_horizon->high, options.horizon / 3600.0)
-          : "though the input reaches the horizon (to look further, give a later --horizon)";
   warnings.push_back(
       {"not_settled",
-       fmt::format("the size that is needed grew by {:.0f}% in the second half of the input, {}{}",
-                   100 * (growth.in_second_half - 1), outlook, advice_on_length(traffic))});
+       fmt::format("the size that {} grew by {:.0f}% in the second half of the input, {}{}",
+                   growth.at_most ? "is needed" : "comes within a point of the ceiling",
+                   100 * (growth.in_second_half - 1), outlook_of(growth),
+                   advice_on_length(traffic))});
+}
+
+void warn_about_what_ifs(const Profile* profile, const Provisions& provisions,
+                         std::vector<Warning>& warnings) {
+  if (!provisions.recommended) return;
+  for (const RuleDifference& rule :
+       rules_beyond_settings(*profile, provisions.recommended->model)) {
+    if (rule.rule == Rule::kRecursion) continue;  // that tells of the set-up, and asks no change
+    warnings.push_back(
+        {"not_as_simulated",
+         fmt::format("no setting of {} makes {} {}, so its lines will not give these figures",
+                     profile->name, rule.name, rule.first)});
+  }
+  if (!provisions.today || !provisions.present) return;
+  const double loss = provisions.today->point.hit_rate() - provisions.present->point.hit_rate();
+  if (loss < 0.001) return;
+  warnings.push_back(
+      {"what_if_loses_hits",
+       fmt::format("at today's sizes the what-if loses {:.1f} points of hit rate; it is among the "
+                   "lines because it was asked for, and is not advice",
+                   100 * loss)});
 }
 
 void warn_if_filling(const SizingOptions& options, const VariantResult& variant,
@@ -62,7 +101,7 @@ void warn_if_filling(const SizingOptions& options, const VariantResult& variant,
   if (best != nullptr && best->recommended && !variant.growth.is_settled &&
       filled_late(best->recommended->outcome)) {
     warnings.push_back(
-        {"cache_still_filling", "the recommended cache spent much of the input filling up"});
+        {"cache_still_filling", "a cache of the needed size spent much of the input filling up"});
   } else if (!options.variants.front().limits.empty() && !points.empty() &&
              options.swept_tier(points.back()).evictions == 0) {
     warnings.push_back(
@@ -83,10 +122,11 @@ void warn_about_sample(const Sampler& sampler, const Model& model, const Variant
   fewest_entries = cache::Capacity{.limit = fewest_entries}.times(sampler.share()).limit;
   if (sampler.keys_drawn() < kLeastSampledKeys || fewest_entries < kLeastSampledEntries) {
     warnings.push_back(
-        {"small_sample", fmt::format("the sample has about {:.0f} keys, and its smallest cache {} "
-                                     "entries, so hit rates can be off by more than the stated "
-                                     "error, and memory too; use a larger --sample, or none",
-                                     sampler.keys_drawn(), fewest_entries)});
+        {"small_sample",
+         fmt::format("the sample has about {:.0f} keys, and its smallest cache holds {} "
+                     "of them, so hit rates can be off by more than the stated "
+                     "error, and memory too; use a larger --sample, or none",
+                     sampler.keys_drawn(), fewest_entries)});
   }
   if (model.storage != Storage::kMessages || model.recursion) {
     warnings.push_back(
@@ -107,7 +147,8 @@ std::vector<Warning> sizing_warnings(const SizingOptions& options, const SizingR
   warn_if_short(result.traffic, recording.model(), recording.lifetimes(), warnings);
   warn_if_coarse(result.traffic, recording.model(), warnings);
   warn_if_undisrupted(result.traffic, recording.model(), warnings);
-  warn_if_unsettled(options, variant.growth, result.traffic, warnings);
+  warn_if_unsettled(variant.growth, result.traffic, warnings);
+  warn_about_what_ifs(options.variants.front().profile, variant.provisions, warnings);
   warn_if_filling(options, variant, result.traffic, warnings);
   if (const auto& sampler = recording.sampler())
     warn_about_sample(*sampler, recording.model(), variant, warnings);

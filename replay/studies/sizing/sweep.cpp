@@ -77,8 +77,12 @@ void Sweep::advise(VariantResult& result, const Recording& todays_rules) {
                 options_.today ? provisioner.run(*options_.today, by_todays_rules) : std::nullopt);
   }
   if (!variant_.model.front) return;
-  // One size that the user has named is taken for the one that they run.
-  if (variant_.limits.size() == 1 && !curve->points.empty()) chosen = tried(curve->points.front());
+  if (const std::optional<Provision>& present = result.provisions.present) {
+    chosen = tried(present->point);
+    chosen.trial.model = present->model;
+  } else if (variant_.limits.size() == 1 && !curve->points.empty()) {
+    chosen = tried(curve->points.front());  // one size that is named is taken for today's
+  }
   result.tier_trial = try_larger_tiers(trials_, chosen);
 }
 
@@ -114,9 +118,10 @@ Growth Sweep::trace_growth(size_t policy, uint64_t recommended, bool has_target)
   }
   const Model& model = variant_.model;
   const uint32_t lifetime = recording_.lifetimes().exceeded_by(kOnePoint).value_or(model.ttl.max);
-  return growth_of(ceiling_, points,
-                   {has_target ? options_.target : std::nullopt, kOnePoint,
-                    static_cast<double>(lifetime) + model.stale_window, options_.horizon});
+  return growth_of(
+      ceiling_, points,
+      {has_target ? options_.target : std::nullopt, kOnePoint,
+       static_cast<double>(lifetime) + model.stale_window, options_.horizon, model.warmup});
 }
 
 std::optional<SizePoint> Sweep::try_rival(const SizePoint& recommended, double goal) {

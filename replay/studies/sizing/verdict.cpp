@@ -9,9 +9,10 @@ using Size = Verdict::Size;
 // A change is worth making only beyond these.
 constexpr double kHarmlessLoss = 0.005;  // of hit rate, under a goal that nobody set
 constexpr double kHarmlessShortfall = 1.25;
-constexpr double kHarmlessExcess = 3;
+constexpr double kHarmlessExcess = 2;   // over the size that a cache would shrink to
+constexpr double kHarmlessLoad = 1.05;  // upstream, over that of an unlimited cache
 constexpr uint64_t kHarmlessBytes = uint64_t{16} << 20;
-// What a cache that is to shrink keeps, as a factor of its need.
+// What a cache that is to shrink keeps, as a factor of its need, and the step to keep more.
 constexpr double kRoomToGrow = 1.5;
 
 uint64_t full_bytes(const Provision& provision) {
@@ -28,14 +29,15 @@ class Judge {
         swept_(swept),
         provisions_(provisions),
         ground_(swept.growth.by_horizon ? Ground::kProjected : Ground::kMeasured),
-        range_(swept.growth.by_horizon.value_or(Growth::Factors())) {}
+        has_target_(options.target && !swept.target_is_out_of_reach) {}
 
-  // `present` has today's sizes and the run's rules.
   std::optional<Verdict> of(const Provision& present) const {
     std::optional<Verdict> verdict = by_need(present);
     const std::optional<Provision>& largest = provisions_.largest;
-    if (!verdict || !largest) return verdict;
-    const uint64_t usable = usable_part_of(options_.process_bytes.value_or(0));
+    if (!verdict || !options_.process_bytes) return verdict;
+    if (!largest)
+      return advise(Size::kTooLarge, Ground::kProcessMemory, provisioner_.times(0).model);
+    const uint64_t usable = usable_part_of(*options_.process_bytes);
     const bool advice_fits = full_bytes(verdict->advised) <= usable;
     if (full_bytes(present) > usable)
       return Verdict{Size::kTooLarge, Ground::kProcessMemory,
@@ -48,22 +50,32 @@ class Judge {
 
  private:
   std::optional<Verdict> by_need(const Provision& present) const {
-    const bool is_target = options_.target && !swept_.target_is_out_of_reach;
+    const Growth& growth = swept_.growth;
     const bool loses_hits =
-        present.point.hit_rate() < swept_.goal - (is_target ? 0 : kHarmlessLoss);
+        present.point.hit_rate() < swept_.goal - (has_target_ ? 0 : kHarmlessLoss);
     if (loses_hits && ground_ == Ground::kMeasured && provisions_.recommended)
       return grow(present, Ground::kMeasured, provisions_.recommended->model);
-    const Model low_end = provisioner_.times(range_.low).model;
-    if (loses_hits) return grow(present, Ground::kMeasured, low_end);
-    if (ground_ == Ground::kProjected &&
-        full_bytes(present) < bytes_at(range_.low / kHarmlessShortfall))
-      return grow(present, ground_, low_end);
+    const double low = growth.by_horizon ? growth.by_horizon->low : 1;
+    if (loses_hits) return grow(present, Ground::kMeasured, provisioner_.times(low).model);
+    if (growth.by_horizon && full_bytes(present) < bytes_at(low / kHarmlessShortfall))
+      return grow(present, ground_, provisioner_.times(low).model);
+    if (!growth.at_most) return Verdict{Size::kAboutRight, Ground::kUntested, present};
+    return shrink(present, *growth.at_most * kRoomToGrow);
+  }
 
-    const bool knows_need = swept_.growth.needs.size() > 1;
-    const uint64_t ample = std::max(bytes_at(range_.high * kHarmlessExcess),
-                                    bytes_at(range_.high * kRoomToGrow) + kHarmlessBytes);
-    if (knows_need && full_bytes(present) > ample)
-      return advise(Size::kTooLarge, ground_, provisioner_.times(range_.high * kRoomToGrow).model);
+  // Delegations give no hits, so a cache that reaches the goal may still ask upstream much more.
+  std::optional<Verdict> shrink(const Provision& present, double factor) const {
+    const uint64_t taken = present.full_bytes.value_or(provisioner_.peak_bytes(present.point));
+    const double most_load = kHarmlessLoad * swept_.ceiling.outcome.queries_per_second();
+    for (; bytes_at(factor * kHarmlessExcess) < taken && bytes_at(factor) + kHarmlessBytes < taken;
+         factor *= kRoomToGrow) {
+      std::optional<Verdict> verdict =
+          advise(Size::kTooLarge, ground_, provisioner_.times(factor).model);
+      if (!verdict || has_target_ ||
+          verdict->advised.point.outcome.queries_per_second() <= most_load)
+        return verdict;
+      if (verdict->advised.point.outcome.evictions == 0) break;  // more room would change nothing
+    }
     return Verdict{Size::kAboutRight, ground_, present};
   }
 
@@ -85,7 +97,7 @@ class Judge {
   const VariantResult& swept_;
   const Provisions& provisions_;
   Ground ground_;
-  Growth::Factors range_;
+  bool has_target_;
 };
 
 }  // namespace
@@ -102,8 +114,9 @@ Provisions provide(Provisioner& provisioner, const SizingOptions& options,
   if (const auto& range = swept.growth.by_horizon)
     provisions.by_horizon = {provisioner.times(range->low), provisioner.times(range->high)};
   if (!provisions.today) return provisions;
-  if (const auto present = provisioner.run(provisioner.with_sizes_of(provisions.today->model)))
-    provisions.verdict = Judge(provisioner, options, swept, provisions).of(*present);
+  provisions.present = provisioner.run(provisioner.with_sizes_of(provisions.today->model));
+  if (provisions.present)
+    provisions.verdict = Judge(provisioner, options, swept, provisions).of(*provisions.present);
   return provisions;
 }
 

@@ -193,7 +193,8 @@ TEST_CASE("the lines to change leave out what stays, unless it is in the same st
   CHECK(change("unbound", 4 << 20, 4 << 20).empty());
   CHECK(change("unbound", 4 << 20, 42'999'000) == Lines{"server:", "  msg-cache-size: 42m"});
   CHECK(change("coredns", 10'000, 42'500) ==
-        Lines{"cache {", "  success 43000 30", "  denial 1000 30", "}"});
+        Lines{"cache {", "  success 43000 30", "  denial 1000 30", "}",
+              "# Keep any other names, zones and options that yours has."});
 }
 
 }  // namespace dnscachesim::replay
