@@ -1,7 +1,7 @@
 cmake_minimum_required(VERSION 3.22)
 project(
   dnscachesim
-  VERSION 1.0.0
+  VERSION 1.1.0
   DESCRIPTION "Replay DNS traffic through a real cache to size it and compare memory layouts"
   LANGUAGES CXX)
 

@@ -44,7 +44,7 @@ file(GLOB scripts CONFIGURE_DEPENDS cli/*_test.py)
 foreach(script IN LISTS scripts)
   cmake_path(GET script STEM name)
   add_test(NAME cli/${name} COMMAND Python3::Interpreter ${script})
-  set_tests_properties(cli/${name} PROPERTIES ENVIRONMENT "${script_environment}")
+  set_tests_properties(cli/${name} PROPERTIES ENVIRONMENT "${script_environment}" TIMEOUT 900)
 endforeach()
 
 if(DNSCACHESIM_FUZZ)

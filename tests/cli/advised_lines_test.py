@@ -2,11 +2,11 @@
 
 import os
 import re
-import shutil
 import subprocess
 import unittest
 
 from support.program import TESTDATA, ProgramTest
+from support.tools import need
 
 SMALL = TESTDATA / "pdns-small.pcap.zst"
 WHAT_IFS = [(), ("--prefetch", "10%", "--min-ttl", 10, "--max-ttl", 600, "--serve-stale", "1h"),
@@ -42,8 +42,7 @@ class LinesTest(ProgramTest):
         (self.folder / "check.lua").write_text("dofile('recursor.conf') os.exit(0)")
         for name, (frame, command, version_flag) in CHECKERS.items():
             with self.subTest(name):
-                if not shutil.which(command[0]):
-                    self.skipTest(f"needs {command[0]}")
+                need(command[0])
                 _, banner = isolated(self.folder, command[0], version_flag)
                 version = re.search(r"\d+\.\d+\.\d+", banner)
                 for flags in WHAT_IFS:

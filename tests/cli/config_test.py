@@ -5,6 +5,7 @@ import unittest
 from pathlib import Path
 
 from support.program import CAPTURE, TESTDATA, ProgramTest, codes
+from support.tools import lack
 
 SMALL = TESTDATA / "pdns-small.pcap.zst"
 
@@ -205,8 +206,10 @@ kind: ConfigMap
             with self.subTest(path):
                 try:
                     shutil.copy(path, self.folder / "copy")
-                except OSError as error:
-                    self.skipTest(str(error))
+                except FileNotFoundError:
+                    lack(resolver)
+                except PermissionError:
+                    self.skipTest("needs root")
                 report = self.replay("copy")
                 self.assertEqual(report["resolver"]["name"], resolver)
                 self.assertLessEqual(settings.items(), taken(report).items())

@@ -6,6 +6,7 @@ from pathlib import Path
 
 from support.browser import CHROMIUM, Browser
 from support.program import CAPTURE, SANITIZED, TESTDATA, ProgramTest
+from support.tools import lack
 
 REPORTS = {
     "size": ["size", CAPTURE, "--policy", "lru,arc,s3fifo,fifo"],
@@ -38,11 +39,12 @@ VISIBLE_TIPS = """[...document.querySelectorAll("text.tip")]
 BACKGROUND_LIGHTNESS = r"Number(getComputedStyle(document.body).backgroundColor.match(/\d+/)[0])"
 
 
-@unittest.skipUnless(CHROMIUM, "Chromium is not on PATH")
 @unittest.skipIf(SANITIZED, "the page is the same in every build")
 class Pages(ProgramTest):
     @classmethod
     def setUpClass(cls):
+        if not CHROMIUM:
+            lack("Chromium")
         cls.browser = Browser()
         cls.addClassCleanup(cls.browser.close)
 

@@ -7,18 +7,15 @@ import shutil
 import unittest
 
 from support.program import CAPTURE, PROGRAM, ROOT, SANITIZED, TESTDATA, ProgramTest
+from support.tools import need
 
 BUILD = PROGRAM.parent
 SHIPPED = ["bin/dnscachesim", "share/man/man1/dnscachesim.1", "share/doc/dnscachesim/README.md",
            "share/bash-completion/completions/dnscachesim",
            "share/zsh/vendor-completions/_dnscachesim",
            "share/fish/vendor_completions.d/dnscachesim.fish",
-           "include/dnscachesim/plugin.h", "share/dnscachesim/examples/packet_cache.c"]
-
-
-def needs(*programs):
-    missing = [name for name in programs if not shutil.which(name)]
-    return unittest.skipIf(missing, f"{' and '.join(missing)} not found on PATH")
+           "include/dnscachesim/plugin.h", "share/dnscachesim/examples/packet_cache.c",
+           "share/dnscachesim/examples/dnscachesim-watch.service"]
 
 
 @unittest.skipIf(SANITIZED, "only a release build is shipped")
@@ -79,8 +76,8 @@ class Shipping(ProgramTest):
         self.tool("tar", "-xf", tarball)
         self.check_prefix(self.folder / tarball.name.removesuffix(".tar.gz"))
 
-    @needs("dpkg-shlibdeps", "file")
     def test_debian_package(self):
+        need("dpkg-shlibdeps", "file")
         if re.search(r"=> /(?!(usr/)?lib)", self.tool("ldd", PROGRAM).stdout):
             self.skipTest("a .deb can depend only on the system's libraries")
         self.pack("DEB")
@@ -94,8 +91,8 @@ class Documents(ProgramTest):
     def save(self, name, *arguments):
         (self.folder / name).write_text(self.output(*arguments))
 
-    @needs("groff")
     def test_manual_page(self):
+        need("groff")
         self.save("page.1", "--manual")
         done = self.tool("groff", "-man", "-Kutf8", "-ww", "-Tascii", "-P-cbou", "page.1")
         self.assertEqual(done.stderr, "")
@@ -115,14 +112,14 @@ class Documents(ProgramTest):
                     echo "${COMPREPLY[@]}" """
         self.check_completions(lambda line: self.tool("bash", "-c", driver, "bash", line).stdout)
 
-    @needs("fish")
     def test_fish(self):
+        need("fish")
         self.save("script", "--completions", "fish")
         self.check_completions(lambda line: self.tool(
             "fish", "--no-config", "-c", f"source ./script; complete -C '{line}'").stdout)
 
-    @needs("zsh")
     def test_zsh(self):
+        need("zsh")
         self.save("_dnscachesim", "--completions", "zsh")
         # Completion happens only in an interactive shell: type the line, Tab, and Enter.
         driver = r"""zmodload zsh/zpty; zpty shell TERM=xterm zsh -f -i

@@ -2,11 +2,11 @@
 
 import multiprocessing
 import os
-import shutil
 import subprocess
 import unittest
 
 from support.program import CAPTURE, ProgramTest, codes
+from support.tools import lack, need
 from validate import printouts
 from validate.capture import PCAP_FILE
 from validate.resolvers import RESOLVERS
@@ -22,20 +22,22 @@ class RealCountersTest(ProgramTest):
     def test_each_resolvers_own_file_and_counters_agree_with_its_traffic(self):
         if os.geteuid() or subprocess.run(["unshare", "--net", "true"]).returncode:
             self.skipTest("needs root, for a network namespace")
-        if not all(map(shutil.which, ["nsd", "ldns-signzone", "tcpdump"])):
-            self.skipTest("needs nsd, ldnsutils and tcpdump")
+        need("nsd", "ldns-signzone", "tcpdump")
         with multiprocessing.Pool(len(RESOLVERS), maxtasksperchild=1) as pool:
             runs = {}
             for name, resolver in RESOLVERS.items():
                 (self.folder / name).mkdir()
                 if resolver.installed():
                     runs[name] = pool.apply_async(printouts.record, (name, self.folder / name))
-            for name in RESOLVERS:
-                with self.subTest(name):
-                    if name not in runs:
-                        self.skipTest(f"needs {name}")
-                    for text in runs[name].get():
-                        self.check(name, text)
+            # A worker that is forked while a program runs would hold that one's pipes open.
+            for run in runs.values():
+                run.wait()
+        for name in RESOLVERS:
+            with self.subTest(name):
+                if name not in runs:
+                    lack(name)
+                for text in runs[name].get():
+                    self.check(name, text)
 
     def check(self, name, counters):
         resolver = RESOLVERS[name]

@@ -7,6 +7,7 @@ import threading
 import unittest
 
 from support.program import TIMEOUT_SECONDS
+from support.tools import need
 from support.watching import SOCKET, WatchTest, samples
 from validate import sandbox
 from validate.client import Query
@@ -70,8 +71,8 @@ class Resolvers(WatchTest):
         ratios = samples((self.folder / "now.prom").read_text(), "hit_ratio")
         self.assertEqual(list(ratios.values()), [0, 100 / 120])
 
-    @unittest.skipUnless(Unbound.installed(), "needs Unbound")
     def test_unbound_as_another_user(self):
+        need("unbound")
         self.folder.chmod(0o755)
         self.watch_across_a_restart(
             Unbound, 'username: "daemon"',
@@ -79,8 +80,8 @@ class Resolvers(WatchTest):
             f'dnstap: dnstap-enable: yes dnstap-socket-path: "{self.folder / SOCKET}"',
             "dnstap-log-client-query-messages: yes", "dnstap-log-client-response-messages: yes")
 
-    @unittest.skipUnless(Bind.installed(), "needs BIND")
     def test_bind(self):
+        need("named")
         self.watch_across_a_restart(
             Bind, f"forwarders {{ {sandbox.ZONE_SERVER}; }};", "forward only;",
             "dnstap { client; };", f'dnstap-output unix "{self.folder / SOCKET}";')

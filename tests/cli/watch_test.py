@@ -15,6 +15,7 @@ import unittest
 from reference.traffic import MICROS, A, Link, Lookup
 from reference.traffic import frame as timed_frame
 from support.program import CAPTURE, ROOT, SANITIZED, TESTDATA, codes, limited
+from support.tools import need
 from support.watching import (FINISH, READY, SOCKET, START, STOP, WatchTest, control, framed,
                               samples)
 from validate.sandbox import resident_bytes
@@ -282,8 +283,7 @@ class Prometheus(Traffic):
     def check(self, text):
         series = [line.rpartition(" ")[0] for line in text.splitlines() if line[0] != "#"]
         self.assertEqual(len(series), len(set(series)))
-        if not shutil.which("promtool"):
-            self.skipTest("needs promtool")
+        need("promtool")
         done = subprocess.run(["promtool", "check", "metrics"], input=text, text=True,
                               capture_output=True)
         self.assertEqual((done.returncode, done.stdout + done.stderr), (0, ""))
@@ -337,8 +337,8 @@ class Unit(Traffic):
         self.wait_until((self.folder / "dnscachesim.prom").exists)
         self.assertEqual(codes(self.stop()), ["no_lookups"])
 
-    @unittest.skipUnless(shutil.which("systemd-analyze"), "needs systemd")
     def test_systemd_accepts_it(self):
+        need("systemd-analyze")
         unit = self.folder / UNIT.name
         unit.write_text(UNIT.read_text().replace("/usr/bin/dnscachesim", shutil.which("true")))
         self.assertNotIn(UNIT.name, self.tool("systemd-analyze", "verify", "--man=no", unit).stderr)

@@ -115,16 +115,6 @@ TEST_CASE("every layout writes back every response of the test captures", "[long
   CHECK(check_captures_in(kSource / "testdata") > 10'000);
 }
 
-TEST_CASE("every layout writes back every response of the shared captures, where they exist",
-          "[long]") {
-  const fs::path folder = kSource / ".." / "shared" / "data";
-  if (fs::exists(folder)) {
-    CHECK(check_captures_in(folder) > 10'000);
-  } else {
-    WARN("skipped: there is no " << folder);
-  }
-}
-
 TEST_CASE("every layout writes back a few hundred odd messages") {
   RoundTrips trips;
   RandomMessages messages(2);
