@@ -54,6 +54,10 @@ class Cache {
         .expiry;
   }
   void preload_for_miss(KeyHash hash) const { index_.preload_for_insert(hash); }
+  void preload_entry(Handle entry) const { entries_.preload(entry); }
+  void preload_weight(KeyHash hash) const {
+    if (capacity_.unit == Capacity::Unit::kWeight) entries_.weights_.preload(hash);
+  }
 
   /// Finds expired entries too, and tells the policy nothing.
   Handle find(const Key& key) const {

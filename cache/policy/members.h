@@ -63,7 +63,11 @@ class MembersPolicy : public Policy {
 /// Chooses among members drawn at random.
 class DrawingPolicy : public MembersPolicy {
  public:
-  DrawingPolicy(Entries& entries, uint64_t seed) : MembersPolicy(entries, 4), numbers_(seed) {}
+  DrawingPolicy(Entries& entries, uint64_t seed)
+      : MembersPolicy(entries, 4), numbers_(seed), coming_(seed), later_(seed) {
+    for (int i = 0; i < kDrawsAhead; ++i) coming_.below(1);
+    for (int i = 0; i < 2 * kDrawsAhead; ++i) later_.below(1);
+  }
 
   void expect(const Arrival& arrival) final { now_ = arrival.now; }
 
@@ -75,9 +79,8 @@ class DrawingPolicy : public MembersPolicy {
     const std::span<const Handle> all = members();
     const Handle entry = all[numbers_.below(all.size())];
     // A full cache keeps its size, so the coming draws are known and can be fetched.
-    SplitMix coming = numbers_;
-    entries().preload(all[coming.below(all.size())]);
-    preload_line(&all[coming.below(all.size())]);
+    entries().preload(all[coming_.below(all.size())]);
+    preload_line(&all[later_.below(all.size())]);
     return entry;
   }
 
@@ -96,7 +99,11 @@ class DrawingPolicy : public MembersPolicy {
   }
 
  private:
+  static constexpr int kDrawsAhead = 6;
+
   SplitMix numbers_;
+  SplitMix coming_;  // these two are the same numbers, once and twice `kDrawsAhead` on
+  SplitMix later_;
   uint32_t now_ = 0;
 };
 

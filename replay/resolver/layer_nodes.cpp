@@ -14,6 +14,7 @@ LayerNodes<Store>::LayerNodes(Site& site, Layer layer, const typename Store::Spe
   for (uint32_t node = 0; node < layer_.model.nodes; ++node) {
     nodes_.push_back(std::make_unique<Resolver<Store>>(site, layer_.model, spec, node, internet_,
                                                        assumed_, behind));
+    if constexpr (!Store::kIsForSimpleModels) lookahead_.add_node(nodes_.back()->cache());
   }
 }
 

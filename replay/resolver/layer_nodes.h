@@ -1,6 +1,7 @@
 // One layer of a site: the same cache at each of its nodes.
 #pragma once
 
+#include "replay/resolver/pool_lookahead.h"
 #include "replay/resolver/resolver.h"
 #include "replay/resolver/store/numbered_lru.h"
 
@@ -19,6 +20,9 @@ class LayerNodes {
     internet_.use(batch);
     queries_ = batch.queries();
   }
+
+  /// For a model that `needs_metadata`, before the query at this place runs in any layer.
+  void look_ahead(size_t place) const { lookahead_.reach(queries_.subspan(place)); }
 
   Reply resolve(const Query& query) {
     if (query.observed.has_lower_ttl) correct_ttls(query);
@@ -64,6 +68,7 @@ class LayerNodes {
   CapturedInternet internet_;
   AssumedAnswers assumed_;
   std::vector<std::unique_ptr<Resolver<Store>>> nodes_;
+  PoolLookahead lookahead_;
   std::span<const Query> queries_;
   HitCount count_;
   uint64_t next_sweep_;

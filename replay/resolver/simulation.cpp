@@ -83,6 +83,9 @@ void Simulation<Store>::run(QueryBatch& batch) {
   lookahead_.start(batch);
   for (const Query& query : batch.queries()) {
     lookahead_.reach(query);
+    if (!Store::kIsForSimpleModels && has_metadata_) {
+      for (const LayerNodes<Store>& layer : layers_) layer.look_ahead(query.place);
+    }
     run(query);
     ++position_;
   }

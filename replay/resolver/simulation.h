@@ -60,6 +60,7 @@ class Simulation {
   std::vector<const Store*> stores_;
   std::vector<Room> rooms_;
   Lookahead<Store> lookahead_;
+  const bool has_metadata_ = model_.needs_metadata();
 
   uint64_t position_ = 0;
   Micros first_lookup_{};

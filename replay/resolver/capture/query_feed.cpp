@@ -105,8 +105,10 @@ void QueryFeed::route(const Lookup& lookup, Query& query) {
 Answer QueryFeed::answer_to(const Query& query) {
   if (std::exchange(answered_, query.place) == query.place) return answer_;
   if (const size_t coming = query.place + kPreloadBurst;
-      reads_every_answer_ && coming < lookups_.size())
+      reads_every_answer_ && coming < lookups_.size()) {
     preload_lines<3>(lookups_[coming].event.message.bytes().data());
+    if (atlas_) atlas_->preload(lookups_[coming]);
+  }
   const Lookup& lookup = lookups_[query.place];
   const std::span<const AnswerPart> parts = splitter_.split(lookup, query.key).parts;
   if (!atlas_) return answer_ = {parts};
@@ -118,6 +120,7 @@ void QueryFeed::preload_answer(const Query& query) const {
   const Lookup& lookup = lookups_[query.place];
   preload_line(&lookup.summary);
   lookup.preload_response();
+  if (atlas_) atlas_->preload(lookup);
 }
 
 }  // namespace dnscachesim::replay

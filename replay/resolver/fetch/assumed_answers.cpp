@@ -15,6 +15,7 @@ constexpr std::array<uint8_t, 4> kAddress{192, 0, 2, 1};
 constexpr size_t kSoaNumbersSize = 20;
 constexpr size_t kServerLabelSize = 4;
 constexpr uint8_t kMostServers = 13;
+constexpr size_t kKeptAddresses = 1024;
 
 // Appends `nsX.` and as much of the apex as fits.
 void add_server_name(wire::Name apex, uint8_t number, std::vector<uint8_t>& out) {
@@ -45,6 +46,18 @@ const AnswerPart& AssumedAnswers::delegation(wire::Name apex, const Zone& zone) 
 }
 
 Answer AssumedAnswers::server_address(uint32_t run_by, uint8_t number) {
+  const uint64_t server = uint64_t{run_by} * kMostServers + number % kMostServers;
+  if (server >= kKeptAddresses) return make_server_address(run_by, number);
+  kept_addresses_.resize(kKeptAddresses);
+  KeptAddress& kept = kept_addresses_[server];
+  if (kept.packed.empty()) {
+    pack_answer(make_server_address(run_by, number), kept.packed);
+    kept.answer = kept.unpacker.unpack(kept.packed.data());
+  }
+  return kept.answer;
+}
+
+Answer AssumedAnswers::make_server_address(uint32_t run_by, uint8_t number) {
   start();
   wire::NameBuffer bytes;
   const auto domain = wire::name_from_text(fmt::format("{:08x}.invalid", run_by), bytes);

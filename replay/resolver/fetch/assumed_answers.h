@@ -2,6 +2,7 @@
 #pragma once
 
 #include "replay/resolver/capture/part_describer.h"
+#include "replay/resolver/model/packed_answer.h"
 
 namespace dnscachesim::replay {
 
@@ -23,6 +24,14 @@ class AssumedAnswers {
   Answer failure(const cache::Key& key);
 
  private:
+  // Most zones share the few operators with low numbers, whose answers are made once.
+  struct KeptAddress {
+    std::vector<uint8_t> packed;
+    AnswerUnpacker unpacker;
+    Answer answer;
+  };
+
+  Answer make_server_address(uint32_t run_by, uint8_t number);
   void start();
   void add_record(wire::Name owner, uint16_t type, uint32_t ttl, Bytes data);
   Answer finish(const cache::KeyFields& key, uint16_t rcode);
@@ -34,6 +43,7 @@ class AssumedAnswers {
   std::vector<AnswerPart> parts_;
   std::array<cache::KeyBuffer, 2> keys_;
   std::vector<uint8_t> data_;
+  std::vector<KeptAddress> kept_addresses_;
 };
 
 }  // namespace dnscachesim::replay

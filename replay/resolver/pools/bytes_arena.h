@@ -3,6 +3,7 @@
 #include <utility>
 
 #include "cache/base/bytes.h"
+#include "cache/base/preload.h"
 #include "cache/memory/arena.h"
 
 namespace dnscachesim::replay {
@@ -17,6 +18,8 @@ class BytesArena {
     const uint8_t* block = arena_.address(handle);
     return {block + kHeadSize, load_be16(block + sizeof(cache::SizeClass))};
   }
+
+  void preload(cache::Handle handle) const { preload_line(arena_.address(handle)); }
 
   /// Of at most 65,535 bytes.
   void assign(cache::Handle& handle, Bytes bytes) {

@@ -46,7 +46,10 @@ class Pool {
       if (model_.sweeping == Sweeping::kColdestThenTrim && model_.sweep_interval != 0)
         store_.defer_evictions();
       if (has_metadata())
-        store_.on_departure([this](cache::Handle /*entry*/, cache::KeyHash key) { forget(key); });
+        store_.on_departure([this](cache::Handle /*entry*/, cache::KeyHash key) {
+          forget(key);
+          preload_next_to_go();
+        });
     }
   }
   Pool(const Pool&) = delete;
@@ -171,6 +174,14 @@ class Pool {
     store_.preload(key);
     notes_.preload(key);
   }
+  /// The hint that follows. Gives the entry's expiry, or 0.
+  uint32_t preload_entry(cache::KeyHash key) const {
+    const EntryNotes* notes = notes_.find(key);
+    if (notes == nullptr) return 0;
+    store_.preload_entry(key);
+    arena_.preload(notes->rrsets);
+    return notes->expiry;
+  }
 
   uint32_t expiry_of(Held held) const {
     return held.exists() ? store_.header(held.entry).expiry : 0;
@@ -266,6 +277,18 @@ class Pool {
     const uint32_t stale_for = part.is_failure ? 0 : std::min(stale_window(), kLongestTtl);
     observer_->offered(node_, {part.key.hash(), now, expiry, expiry + stale_for, replaced_expiry,
                                was_kept, part.is_assumed});
+  }
+
+  void preload_next_to_go() const requires(!Store::kIsForSimpleModels) {
+    constexpr size_t kAhead = 3;
+    const cache::Cache& cache = store_.cache();
+    cache::Handle entry = cache::kNoHandle;
+    for (size_t i = 0; i < kAhead; ++i) {
+      entry = cache.warmer_than(entry);
+      if (entry == cache::kNoHandle) return;
+    }
+    preload(cache.hash(entry));
+    cache.preload_entry(cache.warmer_than(entry));
   }
 
   void forget(cache::KeyHash key) {

@@ -34,7 +34,20 @@ class CacheStore {
 
   CacheStore(const Spec& spec, uint64_t seed);
 
-  void preload(cache::KeyHash key) const { cache_.preload_buckets({{{.hash = key}}}); }
+  /// Hints for one key, to be given in this order and some lookups apart.
+  void preload(cache::KeyHash key) const {
+    cache_.preload_buckets({{{.hash = key}}});
+    cache_.preload_weight(key);
+  }
+  void preload_entry(cache::KeyHash key) const {
+    cache::Probe probe{.hash = key};
+    cache_.preload_entries({&probe, 1});
+  }
+  void preload_neighbours(cache::KeyHash key) const {
+    cache::Probe probe{.hash = key};
+    cache_.preload_entries({&probe, 1});
+    if (probe.entry != cache::kNoHandle) cache_.preload_for_policy({&probe, 1});
+  }
   /// A guess at the entry that `find` will be asked for next.
   void expect(const cache::Probe& probe) { guess_ = probe; }
   cache::Handle find(const cache::Key& key) const {

@@ -16,6 +16,7 @@ class Atlas {
     sightings_.insert(sightings_.end(), sightings.begin(), sightings.end());
   }
 
+  void preload(const Lookup& lookup) const { zones_.preload(lookup.question.name()); }
   /// Takes every lookup in order, with its TTLs recovered.
   void learn(const Lookup& lookup);
 

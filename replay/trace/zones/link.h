@@ -26,6 +26,11 @@ inline wire::Name one_below(wire::Name name, size_t suffix_size) {
   return name;
 }
 
+/// A guess at the registered domain, for preloading.
+inline wire::Name likely_domain(wire::Name name) {
+  return one_below(name, one_below(name, 1).size());
+}
+
 /// One name of an alias chain, in lower case.
 struct Link {
   wire::Name name;

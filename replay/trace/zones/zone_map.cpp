@@ -2,6 +2,7 @@
 
 #include <cmath>
 
+#include "cache/base/preload.h"
 #include "replay/trace/lookup/registered_domain.h"
 
 namespace dnscachesim::replay {
@@ -19,6 +20,11 @@ void ZoneMap::add_way_to(wire::Name name, std::vector<Stop>& way) {
     if (is_tld || is_domain || (known != nullptr && known->is_zone))
       way.push_back({hash, static_cast<uint8_t>(above.size())});
   }
+}
+
+void ZoneMap::preload(wire::Name name) const {
+  for (const wire::Name suffix : {likely_domain(name), name})
+    preload_line(&slots_[short_hash(suffix) % kSlots]);
 }
 
 // The list is slow to search, so its answer is kept.

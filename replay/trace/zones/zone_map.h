@@ -40,6 +40,9 @@ class ZoneMap {
   /// case.
   void add_way_to(wire::Name name, std::vector<Stop>& way);
 
+  /// A hint that the way to `name` will soon be asked for.
+  void preload(wire::Name name) const;
+
   Facts& mark_zone(wire::Name apex);
   /// The slot is that zone's until another is asked for.
   Facts& facts_of(const Stop& stop);
