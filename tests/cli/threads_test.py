@@ -49,6 +49,13 @@ class Threads(ProgramTest):
         self.assertEqual((one["entries"], one["saved_bytes"]),
                          (three["entries"], three["saved_bytes"]))
 
+    def test_anonymizing(self):
+        (self.folder / "key").write_bytes(bytes(range(32)))
+        outputs = [self.folder / name for name in ("first.dnstap", "second.dnstap")]
+        for output in outputs:
+            self.report("convert", CAPTURE, "-o", output, "--anonymize", "key")
+        self.assertEqual(*(output.read_bytes() for output in outputs))
+
     def test_a_failure_on_the_reading_thread_ends_the_run(self):
         (self.folder / "cut.zst").write_bytes(CAPTURE.read_bytes()[:200_000])
         for command in "replay", "size":

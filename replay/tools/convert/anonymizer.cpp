@@ -5,6 +5,8 @@
 #include <memory>
 #include <system_error>
 
+#include "cache/key.h"
+
 namespace dnscachesim::replay {
 namespace {
 
@@ -19,9 +21,19 @@ constexpr size_t kKeyTagAt = 16;       // in RRSIG
 constexpr size_t kKeyFieldsSize = 4;   // flags and algorithms, in DNSKEY and NSEC3
 constexpr size_t kSubnetHeadSize = 4;  // family and prefix lengths
 constexpr size_t kAllStrings = SIZE_MAX;
+constexpr size_t kRecentAddresses = size_t{1} << 18;
 
 Bytes after(Bytes data, size_t size) {
   return data.subspan(std::min(size, data.size()));
+}
+
+// Calls `visit` with the fields in which repeats of one answer differ: the ID and each TTL.
+template <typename Visitor>
+void for_each_passing_field(const wire::Message& message, Visitor visit) {
+  constexpr size_t kTtlToData = 6;
+  visit(message.bytes().first(2));
+  for (const wire::RawRecord& record : message.records())
+    visit(Bytes(record.data.data() - kTtlToData, 4));
 }
 
 }  // namespace
@@ -46,11 +58,15 @@ Anonymizer::Anonymizer(Bytes secret) : Anonymizer(Cipher::from_secret(secret)) {
 Anonymizer::Anonymizer(const Cipher& cipher)
     : names_(cipher.derive(as_bytes("names"))),
       addresses_(cipher.derive(as_bytes("addresses"))),
-      data_(cipher.derive(as_bytes("data"))) {}
+      data_(cipher.derive(as_bytes("data"))),
+      digests_(cipher.derive(as_bytes("digests"))),
+      recent_addresses_(kRecentAddresses) {}
 
-formats::Address Anonymizer::apply(const formats::Address& address) const {
-  formats::Address masked = address;
-  if (address != formats::Address{}) {
+formats::Address Anonymizer::apply(const formats::Address& address) {
+  if (address == formats::Address{}) return address;
+  auto& [plain, masked] = recent_addresses_[cache::stable_hash(address.octets) % kRecentAddresses];
+  if (plain != address) {
+    plain = masked = address;
     addresses_.permute_address(std::span(masked.octets).last(address.bytes().size()));
   }
   return masked;
@@ -58,8 +74,34 @@ formats::Address Anonymizer::apply(const formats::Address& address) const {
 
 std::optional<wire::Message> Anonymizer::apply(const wire::Message& message) {
   original_ = message.bytes().data();
+  const Cipher::Digest digest = digest_of(message);
+  const Bytes known = recent_messages_.find(digest, copy_.size());
+  if (!known.empty()) {
+    put_bytes(copy_.data(), known);
+    for_each_passing_field(message, [&](Bytes field) { put_bytes(in_copy(field).data(), field); });
+  } else if (!rewrite(message)) {
+    return std::nullopt;
+  } else if (!has_name_in_fields_) {
+    recent_messages_.add(digest, copy_);
+  }
+
+  wire::Message masked;
+  const bool is_intact = masked.parse(copy_) == wire::ParseError::kNone &&
+                         masked.bytes().size() == copy_.size() &&
+                         masked.has_question() == message.has_question();
+  return is_intact ? std::optional(masked) : std::nullopt;
+}
+
+Cipher::Digest Anonymizer::digest_of(const wire::Message& message) {
   copy_.assign(message.bytes().begin(), message.bytes().end());
-  is_settled_.assign(copy_.size(), false);
+  for_each_passing_field(message, [&](Bytes field) { std::ranges::fill(in_copy(field), 0); });
+  return digests_.digest(copy_);
+}
+
+bool Anonymizer::rewrite(const wire::Message& message) {
+  copy_.assign(message.bytes().begin(), message.bytes().end());
+  uses_.assign(copy_.size(), Use::kFree);
+  has_name_in_fields_ = false;
   name_starts_.clear();
   const uint8_t* next = original_ + wire::kHeaderSize;
   for (size_t questions = load_be16(original_ + 4); questions > 0; --questions)
@@ -70,22 +112,14 @@ std::optional<wire::Message> Anonymizer::apply(const wire::Message& message) {
     if (!record.data.empty()) mask_data(record);
   }
   // Names go last, as one may point into data that is otherwise opaque.
-  for (const uint8_t* first : name_starts_) {
-    if (!mask_name(first)) return std::nullopt;
-  }
-
-  wire::Message masked;
-  const bool is_intact = masked.parse(copy_) == wire::ParseError::kNone &&
-                         masked.bytes().size() == copy_.size() &&
-                         masked.has_question() == message.has_question();
-  return is_intact ? std::optional(masked) : std::nullopt;
+  return std::ranges::all_of(name_starts_, [&](const uint8_t* first) { return mask_name(first); });
 }
 
 // The fields stay as they are. Returns their end.
 const uint8_t* Anonymizer::note_name_and_fields(const uint8_t* name, size_t fields_size) {
   name_starts_.push_back(name);
   const uint8_t* fields = wire::skip_name(name);
-  settle(fields, {fields, fields_size});
+  settle(fields, {fields, fields_size}, Use::kField);
   return fields + fields_size;
 }
 
@@ -205,7 +239,7 @@ bool Anonymizer::mask_name(const uint8_t* first) {
   for (const uint8_t* at = first;;) {
     const bool is_pointer = *at >= wire::kPointerMark;
     const Bytes part = is_pointer ? Bytes(at, 2) : rest.bytes().first(size_t{1} + *at);
-    if (!settle(at, part)) return false;
+    if (!settle(at, part, Use::kName)) return false;
     if (is_pointer) {
       at = original_ + (load_be16(at) & wire::kMaxPointerTarget);
     } else if (rest.is_root()) {
@@ -218,11 +252,13 @@ bool Anonymizer::mask_name(const uint8_t* first) {
 }
 
 // Writes `value` for good. False if some byte has been given another value for good.
-bool Anonymizer::settle(const uint8_t* original, Bytes value) {
+bool Anonymizer::settle(const uint8_t* original, Bytes value, Use use) {
   auto at = static_cast<size_t>(original - original_);
+  has_name_in_fields_ |= at < wire::kHeaderSize;
   for (const uint8_t byte : value) {
-    if (is_settled_[at] && copy_[at] != byte) return false;
-    is_settled_[at] = true;
+    if (uses_[at] != Use::kFree && copy_[at] != byte) return false;
+    has_name_in_fields_ |= uses_[at] == Use::kField;
+    uses_[at] = use;
     copy_[at++] = byte;
   }
   return true;

@@ -6,6 +6,7 @@
 
 #include "formats/event.h"
 #include "replay/tools/convert/name_mask.h"
+#include "replay/tools/convert/recent_messages.h"
 
 namespace dnscachesim::replay {
 
@@ -22,11 +23,15 @@ class Anonymizer {
   std::optional<wire::Message> apply(const wire::Message& message);
 
   /// The unknown address stays unknown.
-  formats::Address apply(const formats::Address& address) const;
+  formats::Address apply(const formats::Address& address);
 
  private:
+  enum class Use : uint8_t { kFree, kField, kName };  // of a byte; the last two are settled
+
   explicit Anonymizer(const Cipher& cipher);
 
+  Cipher::Digest digest_of(const wire::Message& message);
+  bool rewrite(const wire::Message& message);
   const uint8_t* note_name_and_fields(const uint8_t* name, size_t fields_size);
   void mask_data(const wire::RawRecord& record);
   void mask_around_names(const wire::RawRecord& record);
@@ -36,7 +41,7 @@ class Anonymizer {
   void mask_bytes(Bytes data, const Alphabet& alphabet = Alphabet::of_bytes());
   void mask_addresses(Bytes data, size_t address_size);
   bool mask_name(const uint8_t* first);
-  bool settle(const uint8_t* original, Bytes value);
+  bool settle(const uint8_t* original, Bytes value, Use use);
 
   // Where the copy has what `original` is in the message.
   std::span<uint8_t> in_copy(Bytes original) {
@@ -47,9 +52,13 @@ class Anonymizer {
   NameMask names_;
   Cipher addresses_;
   Cipher data_;
+  Cipher digests_;
+  RecentMessages recent_messages_;
+  std::vector<std::pair<formats::Address, formats::Address>> recent_addresses_;  // by hash
   const uint8_t* original_ = nullptr;
   std::vector<uint8_t> copy_;
-  std::vector<bool> is_settled_;  // by byte: of fixed fields, and of names that have been masked
+  std::vector<Use> uses_;
+  bool has_name_in_fields_ = false;
   std::vector<const uint8_t*> name_starts_;
 };
 

@@ -1,8 +1,10 @@
 #include "replay/tools/convert/cipher.h"
 
+#include <endian.h>
 #include <sodium.h>
 
 #include <algorithm>
+#include <bit>
 #include <numeric>
 #include <stdexcept>
 #include <vector>
@@ -59,12 +61,11 @@ Cipher Cipher::derive(Bytes context) const {
 void Cipher::permute(std::span<uint8_t> bytes, const Alphabet& alphabet) const {
   thread_local std::vector<uint8_t> form;
   thread_local std::vector<uint8_t> symbols;
-  form.clear();
-  symbols.clear();
-  for (const uint8_t byte : bytes) {
-    form.push_back(alphabet.run_of[byte].first);
-    if (alphabet.run_of[byte].size > 1) symbols.push_back(byte);
-  }
+  form.resize(bytes.size());
+  std::ranges::transform(bytes, form.begin(),
+                         [&](uint8_t byte) { return alphabet.run_of[byte].first; });
+  symbols.assign(bytes.begin(), bytes.end());
+  std::erase_if(symbols, [&](uint8_t byte) { return alphabet.run_of[byte].size == 1; });
   if (symbols.empty()) return;
 
   const Cipher cipher = derive(form);
@@ -109,10 +110,7 @@ uint64_t Cipher::hash(Bytes input) const {
 }
 
 uint64_t Cipher::draw(uint64_t number) const {
-  std::array<uint8_t, 8> input{};
-  put_be32(put_be32(input.data(), static_cast<uint32_t>(number >> 32)),
-           static_cast<uint32_t>(number));
-  return hash(input);
+  return hash(std::bit_cast<std::array<uint8_t, 8>>(htobe64(number)));
 }
 
 // A single symbol has no halves, so its whole run is shuffled (Fisher and Yates).
@@ -125,16 +123,19 @@ void Cipher::shuffle_one(uint8_t& byte, Alphabet::Run run) const {
 }
 
 void Cipher::add_stream(std::span<uint8_t> bytes, const Alphabet& alphabet, uint64_t seed) const {
-  uint64_t random = 0;
-  for (size_t i = 0; i < bytes.size(); ++i) {
-    if (i % kSymbolsPerDraw == 0) random = draw(seed + i);
-    const Alphabet::Run run = alphabet.run_of[bytes[i]];
-    // The product's upper half is a symbol, and its lower half is what remains for the next.
-    const unsigned __int128 product = static_cast<unsigned __int128>(random) * run.size;
-    random = static_cast<uint64_t>(product);
-    const auto sum =
-        static_cast<unsigned>(bytes[i] - run.first + static_cast<unsigned>(product >> 64));
-    bytes[i] = static_cast<uint8_t>(run.first + (sum < run.size ? sum : sum - run.size));
+  uint64_t next = draw(seed);
+  for (size_t first = 0; first < bytes.size(); first += kSymbolsPerDraw) {
+    const size_t end = std::min(first + kSymbolsPerDraw, bytes.size());
+    uint64_t random = next;
+    if (end < bytes.size()) next = draw(seed + end);  // under way while these symbols are made
+    for (uint8_t& byte : bytes.subspan(first, end - first)) {
+      const Alphabet::Run run = alphabet.run_of[byte];
+      // The product's upper half is a symbol, and its lower half is what remains for the next.
+      const unsigned __int128 product = static_cast<unsigned __int128>(random) * run.size;
+      random = static_cast<uint64_t>(product);
+      const unsigned sum = byte - run.first + static_cast<unsigned>(product >> 64);
+      byte = static_cast<uint8_t>(run.first + std::min(sum, sum - run.size));
+    }
   }
 }
 

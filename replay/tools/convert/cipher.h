@@ -26,11 +26,15 @@ struct Alphabet {
 
 class Cipher {
  public:
+  using Digest = std::array<uint8_t, 16>;
+
   /// From a secret of any length.
   static Cipher from_secret(Bytes secret);
 
   /// An independent cipher for each `context`.
   Cipher derive(Bytes context) const;
+  /// Nobody who lacks the key can find two inputs with the same.
+  Digest digest(Bytes input) const { return derive(input).key_; }
 
   /// One to one among the strings of a given length.
   void permute(std::span<uint8_t> bytes, const Alphabet& alphabet) const;
@@ -45,7 +49,7 @@ class Cipher {
   void shuffle_one(uint8_t& byte, Alphabet::Run run) const;
   void add_stream(std::span<uint8_t> bytes, const Alphabet& alphabet, uint64_t seed) const;
 
-  std::array<uint8_t, 16> key_{};
+  Digest key_{};
 };
 
 }  // namespace dnscachesim::replay

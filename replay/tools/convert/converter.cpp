@@ -4,6 +4,7 @@
 
 #include "cache/base/split_mix.h"
 #include "cache/key.h"
+#include "replay/tools/convert/anonymizer.h"
 #include "replay/tools/convert/lookup_writer.h"
 
 namespace dnscachesim::replay {
@@ -40,7 +41,10 @@ std::optional<ConvertedFormat> converted_format_of(std::string_view file_name) {
 
 Converter::Converter(const ConvertSettings& settings, formats::ByteSink& sink)
     : sample_(settings.sample), writer_(make_writer(settings.format, sink)) {
-  if (settings.key_file) anonymizer_.emplace(read_key_file(*settings.key_file));
+  if (settings.key_file) {
+    writer_ = make_anonymizing_writer(read_key_file(*settings.key_file), std::move(writer_),
+                                      result_.not_anonymized);
+  }
 }
 
 void Converter::add(LookupBatch batch) {
@@ -49,8 +53,6 @@ void Converter::add(LookupBatch batch) {
     event.time_ns = time_ns_ = std::max(time_ns_, event.time_ns);  // as the replay's clock has it
     if (!is_in_sample(event.message.qname(), sample_)) {
       ++result_.sampled_out;
-    } else if (anonymizer_ && !anonymize(event)) {
-      ++result_.not_anonymized;
     } else {
       writer_->write(event);
       ++result_.written;
@@ -63,6 +65,8 @@ ConvertResult Converter::finish() {
     throw std::runtime_error(fmt::format(
         "--sample keeps none of the {} lookups; give a larger share", result_.sampled_out));
   }
+  writer_->finish();
+  result_.written -= result_.not_anonymized;
   if (result_.not_anonymized != 0) {
     result_.warnings.push_back(
         {"not_anonymized",
@@ -70,17 +74,7 @@ ConvertResult Converter::finish() {
                      "each points into other fields, which no ordinary server does",
                      result_.not_anonymized)});
   }
-  writer_->finish();
   return result_;
-}
-
-bool Converter::anonymize(formats::Event& event) {
-  const std::optional<wire::Message> masked = anonymizer_->apply(event.message);
-  if (!masked) return false;
-  event.message = *masked;
-  event.client = anonymizer_->apply(event.client);
-  event.server = anonymizer_->apply(event.server);
-  return true;
 }
 
 }  // namespace dnscachesim::replay

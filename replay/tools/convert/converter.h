@@ -3,7 +3,6 @@
 
 #include "formats/warning.h"
 #include "formats/write/event_writer.h"
-#include "replay/tools/convert/anonymizer.h"
 #include "replay/trace/lookup/lookup.h"
 
 namespace dnscachesim::replay {
@@ -32,6 +31,8 @@ class Converter {
  public:
   /// `sink` must outlive this. Throws if the key cannot be read.
   Converter(const ConvertSettings& settings, formats::ByteSink& sink);
+  Converter(const Converter&) = delete;
+  Converter& operator=(const Converter&) = delete;
 
   void add(LookupBatch batch);
 
@@ -39,11 +40,8 @@ class Converter {
   ConvertResult finish();
 
  private:
-  bool anonymize(formats::Event& event);
-
   double sample_;
   std::unique_ptr<formats::EventWriter> writer_;
-  std::optional<Anonymizer> anonymizer_;
   int64_t time_ns_ = 0;
   ConvertResult result_;
 };

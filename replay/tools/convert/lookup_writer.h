@@ -16,4 +16,9 @@ std::unique_ptr<formats::EventWriter> make_exchange_writer(formats::WrittenForma
 /// record tells when its key is next asked for.
 std::unique_ptr<formats::EventWriter> make_oracle_general_writer(formats::ByteSink& sink);
 
+/// Passes events on to `next`, in order and some thousands later. `left_out` counts those that
+/// cannot be anonymized, and outlives it.
+std::unique_ptr<formats::EventWriter> make_anonymizing_writer(
+    Bytes secret, std::unique_ptr<formats::EventWriter> next, uint64_t& left_out);
+
 }  // namespace dnscachesim::replay

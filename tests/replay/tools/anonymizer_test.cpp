@@ -43,6 +43,44 @@ TEST_CASE("a name that lies across a label or a field is not rewritten") {
   CHECK_FALSE(is_rewritten(36));  // the TTL
 }
 
+TEST_CASE("a message is rewritten the same whatever came before it") {
+  using namespace std::string_literals;
+  // The owner of the second record is the question's name, or lies in the first one's TTL.
+  const char owner = GENERATE(12, 33);
+  replay::Anonymizer seasoned(kSecret);
+  for (const std::string& ttl : {"\0\0\0\1"s, "\0\1\0\0"s, "\1a\xC0\x12"s, "\0\0\0\1"s}) {
+    const std::string bytes = ttl.substr(0, 2) + "\x81\x80\0\1\0\2\0\0\0\0\5hosts\3net\0\0\1\0\1"s +
+                              "\xC0\x0C\0\1\0\1"s + ttl + "\0\4addr\xC0"s + owner +
+                              "\0\1\0\1\0\0\0\1\0\4addr"s;
+    wire::Message message;
+    REQUIRE(message.parse(as_bytes(bytes)) == wire::ParseError::kNone);
+    const auto text_by = [&](replay::Anonymizer& anonymizer) {
+      const std::optional<wire::Message> result = anonymizer.apply(message);
+      return result ? std::string(as_text(result->bytes())) : "left out";
+    };
+    replay::Anonymizer fresh(kSecret);
+    CHECK(text_by(seasoned) == text_by(fresh));
+  }
+}
+
+TEST_CASE("recent messages are found until newer ones take their room") {
+  replay::RecentMessages recent;
+  const replay::Cipher cipher = replay::Cipher::from_secret(kSecret);
+  const auto digest_of = [&](int number) {
+    return cipher.digest(as_bytes(std::to_string(number)));
+  };
+  constexpr size_t kSize = 60'000;
+  constexpr int kCount = 2500;
+  for (int number = 0; number < kCount; ++number) {
+    const std::vector<uint8_t> message(kSize, static_cast<uint8_t>(number));
+    recent.add(digest_of(number), message);
+    REQUIRE(same_bytes(recent.find(digest_of(number), kSize), message));
+  }
+  CHECK(recent.find(digest_of(1), kSize).empty());
+  CHECK(recent.find(digest_of(kCount), kSize).empty());
+  CHECK_FALSE(recent.find(digest_of(kCount / 2), kSize).empty());
+}
+
 TEST_CASE("short labels are permuted, and never become a public suffix") {
   for (const size_t length : {1, 2}) {
     std::set<std::string> results;
