@@ -76,7 +76,8 @@ class SizeCommand final : public Command {
         "--target-hit-rate", target_, types::share(),
         "Recommend the smallest cache that reaches this (default: one point under the ceiling)");
     options.add("--sample", sample_, types::share(),
-                "Simulate only this share of the keys, and estimate the error (default: 100%)");
+                "Simulate only this share of the keys, and estimate the error; 100% keeps every "
+                "point of a long input exact");
     options.add("--process-memory", process_bytes_, types::bytes(1),
                 "Find the largest cache of the resolver whose whole process fits in this");
     options.add("--horizon", horizon_, types::duration(),
@@ -165,6 +166,7 @@ class SizeCommand final : public Command {
     options.process_bytes = process_bytes_;
     options.target = target_;
     options.sample = sample_;
+    options.may_draft = !session.options().given("--sample");
     options.horizon = horizon_;
     options.jobs = jobs_;
     options.history_limit = model_.history_limit();

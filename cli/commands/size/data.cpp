@@ -12,6 +12,7 @@ Json curve_data(const replay::Curve& curve, const replay::VariantResult& variant
   Json data;
   data["policy"] = curve.policy;
   if (!variant.label.empty()) data["variant"] = variant.label;
+  if (variant.drafted_on) data["drafted_on"] = *variant.drafted_on;
   Json& points = data["points"] = Json::array();
   for (const replay::SizePoint& point : curve.points) points.push_back(point_data(point));
   if (curve.recommended) {

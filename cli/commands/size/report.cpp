@@ -101,6 +101,18 @@ LineChart chart_against(const Field& memory, Charted charted, const Json& data) 
   return chart;
 }
 
+void add_draft_note(Report& report, const replay::SizingResult& result) {
+  for (const replay::VariantResult& variant : result.variants) {
+    if (!variant.drafted_on) continue;
+    report.add(
+        Note{fmt::format("The curve and the growth of the need are estimated from {} of the keys. "
+                         "The ceiling and the advice were run on all of them, as everything is "
+                         "with --sample 100%.",
+                         show_brief(*variant.drafted_on, Unit::kShare))});
+    return;
+  }
+}
+
 void add_variants(Report& report) {
   const Json& variants = value_at(report.data(), "variants");
   report.add(
@@ -191,6 +203,7 @@ void report_sizing(Report& report, const Plan& plan, const replay::SizingResult&
   const Json& ceiling = value_at(data, "ceiling");
   report.add(ceiling_note(data));
   add_curves(report, charted);
+  add_draft_note(report, result);
   add_growth_chart(report);
   add_variants(report);
   add_resolver_notes(report, plan, flags);

@@ -27,9 +27,7 @@ class Search {
     for (uint64_t limit = guess; limit > 0; limit /= 2) {
       if ((points[limit] = run(policy, {unit, limit})).hit_rate() < goal_) break;
     }
-    const auto trial_at = [&](uint64_t limit) {
-      return Trials::Trial{model_, policy, {unit, limit}};
-    };
+    const auto trial_at = [&](uint64_t limit) { return Trial{model_, policy, {unit, limit}}; };
     const std::optional<uint64_t> limit = trials_.search(goal_, peak, points, trial_at, kFiftieths);
     return limit ? points[*limit] : known;
   }

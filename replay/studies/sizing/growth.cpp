@@ -115,7 +115,7 @@ void judge(std::span<const Need> needs, const SizePoint& ceiling, const GrowthTe
     // Only the traffic itself can grow now. That must last to the end, and be more than chance.
     const auto lookups = static_cast<double>(ceiling.outcome.stats.all.lookups);
     growth.is_settled = std::exp2(std::min(exponent, exponent_since(0.75, needs))) <
-                        kSettledGrowth + 3 / std::sqrt(terms.allowance * lookups);
+                        kSettledGrowth + 3 / std::sqrt(terms.allowance * terms.sample * lookups);
   }
   if (growth.is_settled) {
     growth.at_most = 1;

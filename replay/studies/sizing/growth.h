@@ -36,6 +36,7 @@ struct GrowthTerms {
   double longest_life = 0;  ///< seconds for which all but a few answers can give hits
   uint32_t horizon = 0;
   uint32_t warmup = 0;
+  double sample = 1;  ///< the share of keys that the runs had
 };
 
 /// `points` are runs of one policy over the same lookups as `ceiling`, by limit.

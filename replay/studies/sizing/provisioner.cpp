@@ -91,7 +91,7 @@ std::optional<uint64_t> Provisioner::full_bytes(const Model& tier, const SizePoi
 }
 
 std::optional<Provision> Provisioner::run(const Model& tier, Trials& by_its_rules) const {
-  Trials::Trial trial =
+  Trial trial =
       with_tier(least_.trial, trials_.options().sweeps_front, [&](Model& model) { model = tier; });
   trial.size = size_of(tier);
   std::optional<SizePoint> point = by_its_rules.run({trial}).front();

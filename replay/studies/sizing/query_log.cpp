@@ -33,9 +33,21 @@ struct Head {
 }  // namespace
 
 void QueryLog::append(QueryBatch& batch) {
-  is_compact_ ? append_compact(batch) : append_in_full(batch);
+  if (is_compact_) {
+    append_compact(batch);
+  } else {
+    packed_.clear();
+    for (const Query& query : batch.queries()) pack_lookup(batch, query.place);
+  }
   blocks_.append(packed_);
   size_ += batch.queries().size();
+}
+
+void QueryLog::append(QueryBatch& batch, size_t place) {
+  packed_.clear();
+  pack_lookup(batch, place);
+  blocks_.append(packed_);
+  ++size_;
 }
 
 void QueryLog::append_compact(QueryBatch& batch) {
@@ -62,15 +74,12 @@ void QueryLog::append_compact(QueryBatch& batch) {
 }
 
 // A lookup's queries at all layers lie together.
-void QueryLog::append_in_full(QueryBatch& batch) {
-  packed_.clear();
-  for (const Query& query : batch.queries()) {
-    for (QueryBatch* layer = &batch; layer != nullptr; layer = layer->behind())
-      append_in_full(*layer, layer->queries()[query.place]);
-  }
+void QueryLog::pack_lookup(QueryBatch& batch, size_t place) {
+  for (QueryBatch* layer = &batch; layer != nullptr; layer = layer->behind())
+    pack_query(*layer, layer->queries()[place]);
 }
 
-void QueryLog::append_in_full(QueryBatch& batch, const Query& query) {
+void QueryLog::pack_query(QueryBatch& batch, const Query& query) {
   const size_t start = packed_.size();
   packed_.resize(start + sizeof(Head));
   pack_key(keeps_names_ ? query.key : cache::Key::from_hash(query.key.hash()), packed_);

@@ -24,6 +24,8 @@ class QueryLog {
         blocks_(memory_bytes) {}
 
   void append(QueryBatch& batch);
+  /// One lookup of a batch, for a model that is not simple.
+  void append(QueryBatch& batch, size_t place);
   /// Frees what only appending needs.
   void close() { key_numbers_ = {}; }
 
@@ -33,8 +35,8 @@ class QueryLog {
 
  private:
   void append_compact(QueryBatch& batch);
-  void append_in_full(QueryBatch& batch);
-  void append_in_full(QueryBatch& batch, const Query& query);
+  void pack_lookup(QueryBatch& batch, size_t place);
+  void pack_query(QueryBatch& batch, const Query& query);
 
   bool is_compact_;
   bool keeps_names_;

@@ -100,6 +100,22 @@ Recording::Recording(const Model& model, const cache::LayoutInfo& layout, double
   if (sample < 1) sampler_.emplace(sample, model.warmup);
 }
 
+Recording::Recording(const Recording& whole, double sample)
+    : model_(whole.model_),
+      layout_(whole.layout_),
+      history_limit_(whole.history_limit_),
+      lifetimes_(whole.lifetimes_),
+      log_(model_, false) {
+  Sampler& sampler = sampler_.emplace(sample, model_.warmup);
+  for (QueryLog::Reader reader(whole.log_, false); reader.next();) {
+    for (const Query& query : reader.last_layer().queries()) {
+      if (sampler.admits(query.key.hash(), query.asked.second))
+        log_.append(reader.first_layer(), query.place);
+    }
+  }
+  sampler.close();
+}
+
 void Recording::listen_to(Driver& driver) {
   driver.add(
       model_, [this](LookupBatch lookups) { add(lookups); },

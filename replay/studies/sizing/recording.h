@@ -39,6 +39,9 @@ class Recording {
             uint64_t history_limit, bool numbers_keys,
             uint64_t log_memory = BlockLog::kDefaultMemory);
 
+  /// A sample of the keys of a closed recording, which is not simple and is no sample itself.
+  Recording(const Recording& whole, double sample);
+
   void add(LookupBatch lookups);
   /// Adds all that the driver reads.
   void listen_to(Driver& driver);
@@ -50,6 +53,7 @@ class Recording {
   std::optional<SizePoint> run(const Model& model, std::string_view policy,
                                cache::Capacity capacity, Stop stop = {}) const;
 
+  uint64_t size() const { return log_.size(); }
   const Model& model() const { return model_; }
   const LifetimeHistogram& lifetimes() const { return lifetimes_; }
   const std::optional<Sampler>& sampler() const { return sampler_; }

@@ -4,7 +4,6 @@ namespace dnscachesim::replay {
 namespace {
 
 using cache::Capacity;
-using Trial = Trials::Trial;
 
 uint64_t bytes_of(const TierOutcome& tier, uint32_t nodes) {
   const uint64_t modelled = tier.peak_resident_bytes();

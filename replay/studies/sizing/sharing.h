@@ -6,12 +6,12 @@
 namespace dnscachesim::replay {
 
 struct Tried {
-  Trials::Trial trial;
+  Trial trial;
   SizePoint point;
 };
 
 template <typename Change>
-Trials::Trial with_tier(Trials::Trial trial, bool is_front, Change change) {
+Trial with_tier(Trial trial, bool is_front, Change change) {
   if (!is_front) {
     change(trial.model);
     return trial;

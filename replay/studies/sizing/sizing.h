@@ -8,6 +8,17 @@
 
 namespace dnscachesim::replay {
 
+/// How far under the ceiling the goal lies, if the user sets none.
+constexpr double kOnePoint = 0.01;
+
+/// One run.
+struct Trial {
+  Model model;
+  std::string_view policy;
+  cache::Capacity size;
+  bool may_be_cut = false;  ///< if it is stopped, it gives what it has by then
+};
+
 /// One set of rules, and the caches to try under it. All but `model` is of the tier that is swept.
 struct Variant {
   std::string label;  ///< empty if it is the only one
@@ -17,6 +28,14 @@ struct Variant {
   std::vector<std::string> policies{"lru"};
   cache::Capacity::Unit unit = cache::Capacity::Unit::kEntries;
   std::vector<uint64_t> limits;  ///< of each node; empty: chosen from the traffic
+
+  Trial trial_at(size_t policy, uint64_t limit) const {
+    return {model, policies[policy], {unit, limit}};
+  }
+  Trial ceiling_trial() const {
+    const std::string_view first = policies.front();
+    return {model, first == kBelady ? "lru" : first, {unit}, true};
+  }
 };
 
 struct SizingOptions {
@@ -24,6 +43,7 @@ struct SizingOptions {
   std::vector<Variant> variants{{}};  ///< advice is for the first
   std::optional<double> target;       ///< a hit rate; empty: within one point of the ceiling
   double sample = 1;                  ///< share of the keys
+  bool may_draft = false;             ///< see `Draft`; only if `sample` is 1
   uint32_t horizon =
       kDefaultHorizon;  ///< seconds of traffic for which a need that grows is projected
   unsigned jobs = 1;
@@ -44,6 +64,10 @@ struct SizingOptions {
   }
   double hit_rate_of(const SizePoint& point) const {
     return sweeps_front ? swept_tier(point).count.rate() : point.hit_rate();
+  }
+  double goal_under(const SizePoint& ceiling) const {
+    const double most = hit_rate_of(ceiling);
+    return target && *target <= most ? *target : std::max(0.0, most - kOnePoint);
   }
 };
 
@@ -77,6 +101,9 @@ struct VariantResult {
   SizePoint ceiling;  ///< an unlimited cache
   double goal = 0;    ///< the target if it is in reach, else one point under the ceiling
   bool target_is_out_of_reach = false;
+  /// If so, the growth and the curve's points that have an `error` come from this share of the
+  /// keys.
+  std::optional<double> drafted_on;
   std::vector<Curve> curves;
   /// With the resolver's own policy: each pool that has a setting of its own as small as may be.
   std::optional<SizePoint> split;

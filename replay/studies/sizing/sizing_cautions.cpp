@@ -9,8 +9,7 @@
 namespace dnscachesim::replay {
 namespace {
 
-// A sample's cache behaves like the whole one only from about these sizes.
-constexpr double kLeastSampledKeys = 5000;
+// A sample's cache behaves like the whole one only from about this size.
 constexpr uint64_t kLeastSampledEntries = 50;
 
 std::string what_ifs_to_try(const Model& model) {
@@ -120,7 +119,7 @@ void warn_about_sample(const Sampler& sampler, const Model& model, const Variant
           std::min(fewest_entries, curve.points.front().outcome.tiers.back().peak_entries());
   }
   fewest_entries = cache::Capacity{.limit = fewest_entries}.times(sampler.share()).limit;
-  if (sampler.keys_drawn() < kLeastSampledKeys || fewest_entries < kLeastSampledEntries) {
+  if (!sampler.has_enough_keys() || fewest_entries < kLeastSampledEntries) {
     warnings.push_back(
         {"small_sample",
          fmt::format("the sample has about {:.0f} keys, and its smallest cache holds {} "

@@ -1,14 +1,12 @@
 #include "replay/studies/sizing/sweep.h"
 
 #include "replay/studies/driver/cautions.h"
+#include "replay/studies/driver/parallel.h"
 #include "replay/studies/sizing/verdict.h"
 
 namespace dnscachesim::replay {
 namespace {
 
-using Trial = Trials::Trial;
-
-constexpr double kOnePoint = 0.01;
 constexpr double kMuchLess = 2.0 / 3;
 
 }  // namespace
@@ -23,32 +21,67 @@ Sweep::Sweep(const SizingOptions& options, const Variant& variant, const Recordi
       points_(variant.policies.size()) {}
 
 VariantResult Sweep::run(const TrafficSummary& traffic) {
-  run_every_policy(variant_.limits, true);
+  if (is_worth_a_draft(options_, variant_, recording_)) {
+    run_ceiling_beside_draft();
+  } else {
+    run_every_policy(variant_.limits, true);
+  }
   const uint64_t counted = ceiling_.outcome.stats.all.lookups;
   if (counted == 0 && stop_ != nullptr && *stop_)
     throw std::runtime_error("it was interrupted in the warm-up");
   require_counted_lookups(counted, variant_.model, traffic);
-  const uint64_t peak = options_.swept_tier(ceiling_).peak_used;
-  if (variant_.limits.empty()) run_every_policy(default_limits(peak, variant_.unit), false);
 
-  const double most = options_.hit_rate_of(ceiling_);
-  const bool is_out_of_reach = options_.target > most;
   VariantResult result{.label = variant_.label,
                        .ceiling = ceiling_,
-                       .goal = options_.target && !is_out_of_reach
-                                   ? *options_.target
-                                   : std::max(0.0, most - kOnePoint),
-                       .target_is_out_of_reach = is_out_of_reach};
+                       .goal = options_.goal_under(ceiling_),
+                       .target_is_out_of_reach = options_.target > options_.hit_rate_of(ceiling_)};
+  if (draft_) close_in_from_draft(result.goal);
+  const std::vector<uint64_t> usual_limits =
+      default_limits(options_.swept_tier(ceiling_).peak_used, variant_.unit);
+  if (variant_.limits.empty() && !draft_) run_every_policy(usual_limits, false);
+  if (draft_) result.drafted_on = Draft::kSample;
+
   for (size_t policy = 0; policy < points_.size(); ++policy) {
     Curve& curve = result.curves.emplace_back(Curve{variant_.policies[policy]});
-    for (const auto& [limit, point] : points_[policy]) curve.points.push_back(point);
-    if (stop_ != nullptr && *stop_) continue;  // the goal may be that of a ceiling that was cut
-    const std::optional<uint64_t> least =
-        trials_.search(result.goal, peak, points_[policy],
-                       [&](uint64_t limit) { return trial_at(policy, limit); });
-    if (least) curve.recommended = points_[policy][*least];
+    for (const auto& [limit, point] :
+         draft_ ? draft_->points_to_show(usual_limits) : points_[policy])
+      curve.points.push_back(point);
+    if (const std::optional<uint64_t> least = search(policy, result.goal))
+      curve.recommended = points_[policy][*least];
   }
   return result;
+}
+
+std::optional<uint64_t> Sweep::search(size_t policy, double goal) {
+  if (stop_ != nullptr && *stop_) return std::nullopt;  // the goal may be that of a cut ceiling
+  return trials_.search(goal, options_.swept_tier(ceiling_).peak_used, points_[policy],
+                        [&](uint64_t limit) { return variant_.trial_at(policy, limit); });
+}
+
+void Sweep::run_ceiling_beside_draft() {
+  parallel_for(2, options_.jobs, [&](size_t job) {
+    if (job == 0) run_every_policy({}, true);
+    if (job == 1) draft_ = make_draft(options_, variant_, recording_, stop_);
+  });
+}
+
+// Steps outwards from the draft's size until exact runs enclose the goal. Drops a draft that they
+// belie.
+void Sweep::close_in_from_draft(double goal) {
+  constexpr double kStep = 1.09;  // within a tenth, after rounding
+  constexpr int kMostRounds = 3;
+  Trials::PointsByLimit& points = points_.front();
+  const auto reaches = [&](const auto& each) { return each.second.hit_rate() >= goal; };
+  double low = static_cast<double>(draft_->least) / std::sqrt(kStep);
+  for (int round = 0; round < kMostRounds; ++round) {
+    trials_.add({to_three_digits(low * kStep), to_three_digits(low)}, points,
+                [&](uint64_t limit) { return variant_.trial_at(0, limit); });
+    const size_t enough = std::ranges::count_if(points, reaches);
+    if (enough > 0 && enough < points.size()) break;
+    low *= std::pow(kStep, enough == 0 ? 2 : -2);
+  }
+  const std::optional<uint64_t> least = search(0, goal);
+  if (!least || !draft_->agrees_with(ceiling_, points[*least])) draft_.reset();
 }
 
 void Sweep::advise(VariantResult& result, const Recording& todays_rules) {
@@ -90,13 +123,10 @@ void Sweep::advise(VariantResult& result, const Recording& todays_rules) {
 void Sweep::run_every_policy(std::vector<uint64_t> limits, bool with_ceiling) {
   std::ranges::sort(limits, std::greater());
   std::vector<Trial> trials;
-  if (with_ceiling) {
-    const std::string_view first = variant_.policies.front();
-    trials.push_back({variant_.model, first == kBelady ? "lru" : first, {variant_.unit}, true});
-  }
+  if (with_ceiling) trials.push_back(variant_.ceiling_trial());
   for (const uint64_t limit : limits) {
     for (size_t policy = 0; policy < points_.size(); ++policy)
-      trials.push_back(trial_at(policy, limit));
+      trials.push_back(variant_.trial_at(policy, limit));
   }
   std::vector<std::optional<SizePoint>> results = trials_.run(trials);
   auto result = results.begin();
@@ -112,16 +142,16 @@ void Sweep::run_every_policy(std::vector<uint64_t> limits, bool with_ceiling) {
 Growth Sweep::trace_growth(size_t policy, uint64_t recommended, bool has_target) {
   Trials::PointsByLimit& points = points_[policy];
   const uint64_t smaller = recommended * 2 / 5;
-  if (smaller > 0 && points.lower_bound(smaller / 2)->first > recommended / 2) {
-    if (std::optional<SizePoint> point = trials_.run({trial_at(policy, smaller)}).front())
+  if (!draft_ && smaller > 0 && points.lower_bound(smaller / 2)->first > recommended / 2) {
+    if (std::optional<SizePoint> point = trials_.run({variant_.trial_at(policy, smaller)}).front())
       points[smaller] = std::move(*point);
   }
   const Model& model = variant_.model;
   const uint32_t lifetime = recording_.lifetimes().exceeded_by(kOnePoint).value_or(model.ttl.max);
-  return growth_of(
-      ceiling_, points,
-      {has_target ? options_.target : std::nullopt, kOnePoint,
-       static_cast<double>(lifetime) + model.stale_window, options_.horizon, model.warmup});
+  return growth_of(draft_ ? draft_->ceiling : ceiling_, draft_ ? draft_->points : points,
+                   {has_target ? options_.target : std::nullopt, kOnePoint,
+                    static_cast<double>(lifetime) + model.stale_window, options_.horizon,
+                    model.warmup, draft_ ? Draft::kSample : options_.sample});
 }
 
 std::optional<SizePoint> Sweep::try_rival(const SizePoint& recommended, double goal) {

@@ -1,6 +1,7 @@
 // Every capacity and policy of one variant, over its recording.
 #pragma once
 
+#include "replay/studies/sizing/draft.h"
 #include "replay/studies/sizing/sharing.h"
 
 namespace dnscachesim::replay {
@@ -17,9 +18,9 @@ class Sweep {
   void advise(VariantResult& result, const Recording& todays_rules);
 
  private:
-  Trials::Trial trial_at(size_t policy, uint64_t limit) const {
-    return {variant_.model, variant_.policies[policy], {variant_.unit, limit}};
-  }
+  void run_ceiling_beside_draft();
+  void close_in_from_draft(double goal);
+  std::optional<uint64_t> search(size_t policy, double goal);
   void run_every_policy(std::vector<uint64_t> limits, bool with_ceiling);
   Growth trace_growth(size_t policy, uint64_t recommended, bool has_target);
   std::optional<SizePoint> try_rival(const SizePoint& recommended, double goal);
@@ -30,6 +31,7 @@ class Sweep {
   const std::atomic<bool>* stop_;
   Trials trials_;
   SizePoint ceiling_;
+  std::optional<Draft> draft_;
   std::vector<Trials::PointsByLimit> points_;  // by policy
 };
 

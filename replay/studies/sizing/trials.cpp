@@ -18,22 +18,26 @@ std::vector<std::optional<SizePoint>> Trials::run(const std::vector<Trial>& tria
   return points;
 }
 
+void Trials::add(const std::vector<uint64_t>& limits, PointsByLimit& points,
+                 const TrialAt& trial_at) {
+  std::vector<Trial> trials;
+  std::ranges::transform(limits, std::back_inserter(trials), trial_at);
+  auto limit = limits.begin();
+  for (std::optional<SizePoint>& point : run(trials)) {
+    if (point) points[*limit] = std::move(*point);
+    ++limit;
+  }
+}
+
 std::optional<uint64_t> Trials::search(double goal, uint64_t peak, PointsByLimit& points,
-                                       const std::function<Trial(uint64_t limit)>& trial_at,
-                                       uint64_t parts) {
+                                       const TrialAt& trial_at, uint64_t parts) {
   CapacitySearch search(goal, peak, parts);
   for (;;) {
     for (const auto& [limit, point] : points) search.record(limit, options_.hit_rate_of(point));
     const std::vector<uint64_t> limits = search.next_limits();
     if (limits.empty()) return search.best();
     if (stop_ != nullptr && *stop_) return std::nullopt;
-    std::vector<Trial> trials;
-    std::ranges::transform(limits, std::back_inserter(trials), trial_at);
-    auto limit = limits.begin();
-    for (std::optional<SizePoint>& point : run(trials)) {
-      if (point) points[*limit] = std::move(*point);
-      ++limit;
-    }
+    add(limits, points, trial_at);
   }
 }
 

@@ -10,13 +10,8 @@ namespace dnscachesim::replay {
 
 class Trials {
  public:
-  struct Trial {
-    Model model;
-    std::string_view policy;
-    cache::Capacity size;
-    bool may_be_cut = false;  ///< if it is stopped, it gives what it has by then
-  };
   using PointsByLimit = std::map<uint64_t, SizePoint>;
+  using TrialAt = std::function<Trial(uint64_t limit)>;
 
   /// All outlive it. `stop` may be null.
   Trials(const SizingOptions& options, const Recording& recording, const std::atomic<bool>* stop)
@@ -25,11 +20,13 @@ class Trials {
   /// They start in order. A result is empty if it was stopped.
   std::vector<std::optional<SizePoint>> run(const std::vector<Trial>& trials);
 
+  /// Leaves out those that were stopped.
+  void add(const std::vector<uint64_t>& limits, PointsByLimit& points, const TrialAt& trial_at);
+
   /// Adds to `points` until it has the least limit that reaches the goal, to within one of its
   /// `parts`. With `peak` nothing is evicted. Empty if none reaches it, or it was stopped.
   std::optional<uint64_t> search(double goal, uint64_t peak, PointsByLimit& points,
-                                 const std::function<Trial(uint64_t limit)>& trial_at,
-                                 uint64_t parts = CapacitySearch::kTenths);
+                                 const TrialAt& trial_at, uint64_t parts = CapacitySearch::kTenths);
 
   const SizingOptions& options() const { return options_; }
 
