@@ -12,10 +12,11 @@ from pathlib import Path
 from . import fleet, gate, horizon, layouts, logs, scale, speed
 from .harness import Bench
 
-USUAL = [speed.replay, speed.size, speed.policies, speed.compact, speed.resolvers, speed.zstd,
-         logs.logs, fleet.fleet, speed.libcachesim, layouts.layouts, layouts.dense, layouts.churn]
-LONG = [scale.growth, scale.flood, scale.collisions, scale.entries, scale.large_file, gate.gate,
-        horizon.horizon]
+USUAL = [speed.replay, speed.size, speed.policies, speed.compact, speed.resolvers, speed.anonymize,
+         speed.zstd, logs.logs, fleet.fleet, speed.libcachesim, layouts.layouts, layouts.dense,
+         layouts.churn]
+LONG = [scale.tenfold, scale.growth, scale.flood, scale.collisions, scale.entries, scale.large_file,
+        gate.gate, horizon.horizon]
 PARTS = {part.__name__.replace("_", "-"): part for part in USUAL + LONG}
 
 

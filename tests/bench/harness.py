@@ -100,12 +100,17 @@ class Bench:
 
     def ratio(self, what: str, ours: Command, theirs: Command,
               at_most: float | None = None) -> None:
-        our_times, their_times = self.in_turn(ours, theirs)
-        ratios = [a / b for a, b in zip(our_times, their_times)]
-        self.figure(what, statistics.median(ratios), "×", at_most=at_most,
-                    note=f"{min(ratios):.2f} to {max(ratios):.2f}; "
-                         f"{statistics.median(our_times):.2f} s / "
-                         f"{statistics.median(their_times):.2f} s")
+        self.ratios({what: ours}, theirs, at_most)
+
+    def ratios(self, ours: dict[str, Command], theirs: Command,
+               at_most: float | None = None) -> None:
+        *all_our_times, their_times = self.in_turn(*ours.values(), theirs)
+        for what, our_times in zip(ours, all_our_times):
+            ratios = [a / b for a, b in zip(our_times, their_times)]
+            self.figure(what, statistics.median(ratios), "×", at_most=at_most,
+                        note=f"{min(ratios):.2f} to {max(ratios):.2f}; "
+                             f"{statistics.median(our_times):.2f} s / "
+                             f"{statistics.median(their_times):.2f} s")
 
     def figure(self, what: str, value: float, unit: str, at_most: float | None = None,
                at_least: float | None = None, note: str = "") -> None:

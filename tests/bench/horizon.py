@@ -9,7 +9,7 @@ from .harness import Bench, measure
 STARTS = [300, 1200, 3600, 6000, 14400, 28800]  # seconds
 
 # What `generate` is given, beside a day's worth of responses at the rate.
-SHAPES = {
+SHAPES: dict[str, tuple[Any, ...]] = {
     "aliases": (30, "--names", "300k", "--cname", "20%", "--negative", "10%"),
     "steep": (20, "--names", "2M", "--zipf", 1.1),
     "flat": (20, "--names", "50k", "--zipf", 0.6),

@@ -1,13 +1,44 @@
 """Runs far larger than the 5M-response stream. Each takes minutes."""
 
 import os
+import statistics
+from pathlib import Path
 
 from support.collisions import CANCELLING, HARMLESS, write_capture
 
-from .harness import MIB, SIMPLE, Bench, measure
+from .harness import MIB, SIMPLE, Bench, Command, measure
 from .speed import replay_of
 
 GIB = 1 << 30
+
+
+def tenfold(bench: Bench) -> None:
+    """time and memory at ten times the responses, names, span or nodes"""
+    base = {"responses": bench.scaled(500e3), "names": bench.scaled(200e3), "rate": 2000}
+
+    def capture(**changes: int) -> Path:
+        shape = base | changes
+        flags = [f"--{flag}={value}" for flag, value in shape.items()]
+        return bench.cached(f"tenfold-{'-'.join(map(str, shape.values()))}.pcap", lambda path:
+                            measure(bench.command("generate", "-o", path, *flags)))
+
+    def cost(command: Command) -> tuple[float, int]:
+        runs = [measure(command) for _ in range(bench.runs)]
+        return statistics.median(run.seconds for run in runs), max(run.peak_bytes for run in runs)
+
+    larger = {"responses": (capture(responses=10 * base["responses"], rate=20_000), 2),
+              "names": (capture(names=10 * base["names"]), 2),
+              "span": (capture(rate=200), 2),
+              "nodes": (capture(), 20)}
+    for work in ("replay", "replay --resolver unbound", "replay --resolver pdns",
+                 "size --resolver bind"):
+        seconds, peak = cost(bench.command(*work.split(), capture(), "--nodes", 2))
+        for what, (source, nodes) in larger.items():
+            more_seconds, higher = cost(bench.command(*work.split(), source, "--nodes", nodes))
+            bench.figure(f"{work}, {what}: time", more_seconds / seconds, "×", at_most=12,
+                         note=f"{more_seconds:.2f} s / {seconds:.2f} s")
+            bench.figure(f"{work}, {what}: memory", higher / peak, "×", at_most=12,
+                         note=f"{higher / MIB:.0f} MiB / {peak / MIB:.0f} MiB")
 
 
 def growth(bench: Bench) -> None:

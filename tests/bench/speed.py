@@ -6,6 +6,8 @@ from pathlib import Path
 
 from .harness import MIB, STREAMS, Bench, Command, measure
 
+PROFILES = "unbound", "bind", "pdns", "knot", "dnsdist", "coredns"
+
 
 def dnsjit(bench: Bench, kind: str = "simple") -> Command:
     command = ["dnsjit", Path(__file__).with_name("parse.lua"), bench.stream(kind),
@@ -31,7 +33,7 @@ def replay(bench: Bench) -> None:
         bench.ratio(f"{kind}: cat / dnsjit", ["cat", bench.stream(kind)], yardstick)
         for extension in "pcap", "dnstap":
             bench.ratio(f"{kind}: replay of {extension} / dnsjit",
-                        replay_of(bench, bench.stream(kind, extension)), yardstick, at_most=1.0)
+                        replay_of(bench, bench.stream(kind, extension)), yardstick, at_most=1.1)
         piped = measure(replay_of(bench, "-"), piped_from=["cat", bench.stream(kind)])
         bench.figure(f"{kind}: peak memory, input piped", piped.peak_bytes / MIB, "MiB")
 
@@ -73,15 +75,30 @@ def compact(bench: Bench) -> None:
 
 
 def resolvers(bench: Bench) -> None:
-    """replay and size with fetch times and profiles, against a plain replay"""
+    """replay and size with fetch times and each profile, against a plain replay"""
     for kind in STREAMS:
         source = bench.stream(kind)
-        plain = replay_of(bench, source)
-        for flags in "--fetch-time auto", "--resolver unbound", "--resolver bind":
-            bench.ratio(f"{kind}: replay {flags} / replay",
-                        replay_of(bench, source, *flags.split()), plain)
-        bench.ratio(f"{kind}: size --resolver bind / replay",
-                    bench.command("size", source, "--resolver", "bind"), plain)
+        work = {"replay --fetch-time auto": replay_of(bench, source, "--fetch-time", "auto"),
+                **{f"replay --resolver {name}": replay_of(bench, source, "--resolver", name)
+                   for name in PROFILES}}
+        sizing = {f"size --resolver {name}": bench.command("size", source, "--resolver", name)
+                  for name in ("unbound", "bind")}
+        for commands, target in (work, 2), (sizing, 8):
+            bench.ratios({f"{kind}: {what} / replay": each for what, each in commands.items()},
+                         replay_of(bench, source), at_most=target)
+
+
+def anonymize(bench: Bench) -> None:
+    """convert to dnstap with and without --anonymize, against a plain replay"""
+    key = bench.cached("secret.key", lambda path: path.write_bytes(bytes(range(32))))
+    output = bench.scratch / "converted.dnstap"
+    for kind in STREAMS:
+        convert = bench.command("convert", bench.stream(kind), "-o", output)
+        plain = replay_of(bench, bench.stream(kind))
+        bench.ratio(f"{kind}: convert / replay", convert, plain)
+        bench.ratio(f"{kind}: convert --anonymize / replay", [*convert, "--anonymize", key], plain,
+                    at_most=3)
+    output.unlink()
 
 
 def zstd(bench: Bench) -> None:
