@@ -30,9 +30,6 @@ if(DNSCACHESIM_SANITIZE)
   add_compile_options(-fsanitize=${DNSCACHESIM_SANITIZE} -fno-sanitize-recover=all)
   add_link_options(-fsanitize=${DNSCACHESIM_SANITIZE})
 endif()
-if(DNSCACHESIM_FUZZ)
-  add_compile_options(-fsanitize=fuzzer-no-link)
-endif()
 
 find_package(PkgConfig REQUIRED)
 find_package(Threads REQUIRED)
@@ -53,6 +50,16 @@ function(dnscachesim_unite target)
       set_source_files_properties(${source} PROPERTIES UNITY_GROUP ${group})
     endif()
   endforeach()
+endfunction()
+
+# Precompiles the standard library and the named headers. That pays only where little is optimised.
+function(dnscachesim_precompile target)
+  if(DNSCACHESIM_SANITIZE)
+    set(standard algorithm chrono cmath deque filesystem functional map memory optional span string
+        vector)
+    list(TRANSFORM standard REPLACE ".+" "<\\0>")
+    target_precompile_headers(${target} PRIVATE ${standard} ${ARGN})
+  endif()
 endfunction()
 
 # One library per folder. Each sees the headers of its own folder and of the layers that it links,
@@ -79,10 +86,21 @@ add_subdirectory(formats)
 add_subdirectory(replay)
 add_subdirectory(cli)
 
-# The layers that handle every packet are too slow to test and fuzz without any optimisation.
+dnscachesim_precompile(dnscachesim_cache)
+dnscachesim_precompile(dnscachesim_formats)
+foreach(layer trace resolver studies)
+  dnscachesim_precompile(dnscachesim_${layer} <fmt/format.h>)
+endforeach()
+dnscachesim_precompile(dnscachesim_cli <CLI/CLI.hpp> <fmt/format.h> <nlohmann/json.hpp>)
+
 if(DNSCACHESIM_FUZZ)
+  # The layers that handle every packet are too slow to test and fuzz without any optimisation.
   foreach(layer base wire cache formats trace resolver tools studies)
     target_compile_options(dnscachesim_${layer} PRIVATE -O1)
+  endforeach()
+  # Coverage slows every test down, so only the layers that the fuzzers reach report it.
+  foreach(layer base wire cache formats trace tools)
+    target_compile_options(dnscachesim_${layer} PRIVATE -fsanitize=fuzzer-no-link)
   endforeach()
 endif()
 

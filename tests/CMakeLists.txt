@@ -46,6 +46,8 @@ foreach(script IN LISTS scripts)
   add_test(NAME cli/${name} COMMAND Python3::Interpreter ${script})
   set_tests_properties(cli/${name} PROPERTIES ENVIRONMENT "${script_environment}" TIMEOUT 900)
 endforeach()
+# The longest start first, so that none is left to run alone at the end.
+set_tests_properties(cache replay cli/reference_test cli/verdict_test cli/watch_test PROPERTIES COST 100)
 
 if(DNSCACHESIM_FUZZ)
   add_subdirectory(fuzz)

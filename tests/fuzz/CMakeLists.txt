@@ -1,4 +1,5 @@
 # A libFuzzer program for each *_fuzz.cpp here, and one that writes inputs for them to start from.
+add_compile_options(-fsanitize=fuzzer-no-link)
 add_library(fuzz_support STATIC ../support/capture_files.cpp ../support/packets.cpp)
 target_include_directories(fuzz_support PUBLIC ..)
 target_link_libraries(fuzz_support PUBLIC dnscachesim_studies)
