@@ -154,6 +154,12 @@ class SavedRowTest(FleetTest):
         self.assertEqual(report["resident_per_instance"]["p99"]["before_bytes"], 2125824)
         self.assertAlmostEqual(report["reinvestment"]["hit_rate_gained"], (9669 - 9123) / 16393)
 
+    def test_the_first_saved_peaks_are_read_for_ever(self):
+        self.write_sites(f"ams,2,,{TESTDATA}/fleet/peaks.json\n")
+        report = self.fleet()
+        self.assertEqual(report["fleet"]["saved_bytes"], 2 * (383728 - 35340))
+        self.assertEqual(report["fleet"]["at_peak"]["saved_bytes"], 2 * (413680 - 52852))
+
     def test_a_result_of_replay(self):
         whole = self.fleet()["fleet"]
         self.output("replay", "a.log", "--capacity", 100, "--against", "baseline",
