@@ -158,7 +158,7 @@ class SavedRowTest(FleetTest):
         self.write_sites(f"ams,2,,{TESTDATA}/fleet/peaks.json\n")
         report = self.fleet()
         self.assertEqual(report["fleet"]["saved_bytes"], 2 * (383728 - 35340))
-        self.assertEqual(report["fleet"]["at_peak"]["saved_bytes"], 2 * (413680 - 52852))
+        self.assertEqual(report["at_peak"]["fleet"]["saved_bytes"], 2 * (413680 - 52852))
 
     def test_a_result_of_replay(self):
         whole = self.fleet()["fleet"]

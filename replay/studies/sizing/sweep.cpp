@@ -68,17 +68,17 @@ void Sweep::run_ceiling_beside_draft() {
 // Steps outwards from the draft's size until exact runs enclose the goal. Drops a draft that they
 // belie.
 void Sweep::close_in_from_draft(double goal) {
-  constexpr double kStep = 1.09;  // within a tenth, after rounding
+  constexpr double kStride = 1.09;  // within a tenth, after rounding
   constexpr int kMostRounds = 3;
   Trials::PointsByLimit& points = points_.front();
   const auto reaches = [&](const auto& each) { return each.second.hit_rate() >= goal; };
-  double low = static_cast<double>(draft_->least) / std::sqrt(kStep);
+  double low = static_cast<double>(draft_->least) / std::sqrt(kStride);
   for (int round = 0; round < kMostRounds; ++round) {
-    trials_.add({to_three_digits(low * kStep), to_three_digits(low)}, points,
+    trials_.add({to_three_digits(low * kStride), to_three_digits(low)}, points,
                 [&](uint64_t limit) { return variant_.trial_at(0, limit); });
     const size_t enough = std::ranges::count_if(points, reaches);
     if (enough > 0 && enough < points.size()) break;
-    low *= std::pow(kStep, enough == 0 ? 2 : -2);
+    low *= std::pow(kStride, enough == 0 ? 2 : -2);
   }
   const std::optional<uint64_t> least = search(0, goal);
   if (!least || !draft_->agrees_with(ceiling_, points[*least])) draft_.reset();
