@@ -16,7 +16,7 @@ set(CMAKE_CXX_FLAGS_RELEASE "-O2 -DNDEBUG")
 
 option(DNSCACHESIM_TESTS "Build the tests" ON)
 option(DNSCACHESIM_WERROR "Treat warnings as errors" OFF)
-option(DNSCACHESIM_UNITY "Compile each folder as one unit, for a quicker build" ON)
+option(DNSCACHESIM_UNITY "Compile sources together, for a quicker build" ON)
 option(DNSCACHESIM_FUZZ "Build the fuzzers (needs Clang)" OFF)
 set(DNSCACHESIM_SANITIZE "" CACHE STRING "Sanitizers, as -fsanitize takes them")
 
@@ -34,10 +34,15 @@ endif()
 find_package(PkgConfig REQUIRED)
 find_package(Threads REQUIRED)
 
-# Most of a build's time goes to library headers, which the sources of one folder can share. So
-# private names must differ within a folder, but for the profiles, which are alike on purpose.
+# Most of a build's time goes to library headers, so sources share them: those of a folder, and
+# under a sanitizer or clang-tidy all of a target's. Private names must differ within a target.
 function(dnscachesim_unite target)
-  set_target_properties(${target} PROPERTIES UNITY_BUILD ${DNSCACHESIM_UNITY} UNITY_BUILD_MODE GROUP)
+  set_target_properties(${target} PROPERTIES UNITY_BUILD ${DNSCACHESIM_UNITY})
+  if(DNSCACHESIM_SANITIZE)
+    set_target_properties(${target} PROPERTIES UNITY_BUILD_BATCH_SIZE 0)
+    return()
+  endif()
+  set_target_properties(${target} PROPERTIES UNITY_BUILD_MODE GROUP)
   get_target_property(sources ${target} SOURCES)
   foreach(source IN LISTS sources)
     cmake_path(ABSOLUTE_PATH source)
@@ -46,20 +51,10 @@ function(dnscachesim_unite target)
     string(MAKE_C_IDENTIFIER ${folder} group)
     # A function that inlines all that it can see must see no more than its own source.
     file(STRINGS ${source} flattens REGEX "gnu::flatten")
-    if((NOT flattens OR DNSCACHESIM_SANITIZE) AND NOT folder MATCHES "/profiles$")
+    if(NOT flattens)
       set_source_files_properties(${source} PROPERTIES UNITY_GROUP ${group})
     endif()
   endforeach()
-endfunction()
-
-# Precompiles the standard library and the named headers. That pays only where little is optimised.
-function(dnscachesim_precompile target)
-  if(DNSCACHESIM_SANITIZE)
-    set(standard algorithm chrono cmath deque filesystem functional map memory optional span string
-        vector)
-    list(TRANSFORM standard REPLACE ".+" "<\\0>")
-    target_precompile_headers(${target} PRIVATE ${standard} ${ARGN})
-  endif()
 endfunction()
 
 # One library per folder. Each sees the headers of its own folder and of the layers that it links,
@@ -85,13 +80,6 @@ add_subdirectory(cache)
 add_subdirectory(formats)
 add_subdirectory(replay)
 add_subdirectory(cli)
-
-dnscachesim_precompile(dnscachesim_cache)
-dnscachesim_precompile(dnscachesim_formats)
-foreach(layer trace resolver studies)
-  dnscachesim_precompile(dnscachesim_${layer} <fmt/format.h>)
-endforeach()
-dnscachesim_precompile(dnscachesim_cli <CLI/CLI.hpp> <fmt/format.h> <nlohmann/json.hpp>)
 
 if(DNSCACHESIM_FUZZ)
   # The layers that handle every packet are too slow to test and fuzz without any optimisation.

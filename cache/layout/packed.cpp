@@ -16,7 +16,7 @@ using runs::Cursor;
 constexpr uint8_t kShortPointer = 0x40;
 constexpr size_t kShortPointerRange = 128;
 
-class Writer {
+class PackedWriter {
  public:
   uint8_t* put_key(uint8_t* out, const Key& key) {
     entry_ = out;
@@ -61,7 +61,7 @@ class Writer {
   std::array<uint16_t, kMaxSuffixes> offsets_{};
 };
 
-class Reader {
+class PackedReader {
  public:
   // No key is a prefix of another, and the arena lets this read past a shorter entry.
   static bool starts_with(const uint8_t* in, const Key& key) {
@@ -106,7 +106,7 @@ class Reader {
   const uint8_t* entry_ = nullptr;
 };
 
-class Packed final : public runs::RunLayout<Writer, Reader> {
+class Packed final : public runs::RunLayout<PackedWriter, PackedReader> {
  public:
   Key key(const uint8_t* body, KeyBuffer& /*scratch*/) const override { return Key::at(body); }
 };

@@ -7,6 +7,9 @@
 
 namespace dnscachesim::cli {
 
+constexpr std::string_view kDigits = "0123456789";
+constexpr size_t kNotFound = std::string_view::npos;
+
 std::string_view trimmed(std::string_view text);
 /// These two change ASCII letters only.
 std::string lower_case(std::string_view text);

@@ -37,8 +37,6 @@ constexpr Suffix kMillisecondsIn[] = {
     {"ms", 1},           {"", kKilo},         {"s", kKilo},         {"m", 60 * kKilo},
     {"min", 60 * kKilo}, {"h", 3600 * kKilo}, {"d", 86400 * kKilo}, {"w", 604800 * kKilo}};
 
-constexpr std::string_view kDigits = "0123456789";
-
 [[noreturn]] void reject(std::string_view text, std::string_view expected) {
   throw UsageError(fmt::format("'{}' is not {}", text, expected));
 }

@@ -43,7 +43,7 @@ svg:has(.spot:hover,.spot:focus) .aside{visibility:hidden}
 .s8{--c:var(--c8);--d:6 2 2 2}.s9{--c:var(--c9)}
 )";
 
-std::string percent(double share) {
+std::string as_position(double share) {
   return fmt::format("{:.2f}%", 100 * share);
 }
 
@@ -68,7 +68,7 @@ std::string x_axis(const Scale& scale, Unit unit, const std::string& title, bool
   std::string svg = R"(<line class="grid" x2="100%" y1="100%" y2="100%"/>)";
   size_t index = 0;
   for (const double tick : scale.ticks()) {
-    const std::string x = percent(scale.position(tick));
+    const std::string x = as_position(scale.position(tick));
     svg += fmt::format(R"(<line class="grid" x1="{0}" x2="{0}" y1="{1}" y2="101.5%"/>)", x,
                        with_grid ? "0" : "100%");
     const std::string label = show_brief(tick, unit);
@@ -87,21 +87,21 @@ std::string y_axis(const Scale& scale, const Field& field) {
   for (const double tick : scale.ticks()) {
     svg += fmt::format(R"(<line class="grid" x2="100%" y1="{0}" y2="{0}"/>)"
                        R"(<text x="-8" y="{0}" dy="4" text-anchor="end">{1}</text>)",
-                       percent(1 - scale.position(tick)), show_brief(tick, field.unit));
+                       as_position(1 - scale.position(tick)), show_brief(tick, field.unit));
   }
   return svg + fmt::format(R"(<text class="aside" x="-48" y="-16">{}</text>)",
                            markup_text(axis_title(field.label, field.unit)));
 }
 
 std::string circle(std::string_view classes, Point at, int radius) {
-  return fmt::format(R"(<circle class="{}" cx="{}" cy="{}" r="{}"/>)", classes, percent(at.x),
-                     percent(1 - at.y), radius);
+  return fmt::format(R"(<circle class="{}" cx="{}" cy="{}" r="{}"/>)", classes, as_position(at.x),
+                     as_position(1 - at.y), radius);
 }
 
 /// A label `offset` pixels below a point.
 std::string label_near(std::string_view classes, Point at, int offset, std::string_view text) {
   return fmt::format(R"(<text class="halo {}" x="{}" y="{}" dy="{}" text-anchor="{}">{}</text>)",
-                     classes, percent(at.x), percent(1 - at.y), offset, anchor_at(at.x),
+                     classes, as_position(at.x), as_position(1 - at.y), offset, anchor_at(at.x),
                      markup_text(text));
 }
 
@@ -146,7 +146,7 @@ std::string bar_part(const BarChart::Part& part, size_t colour, double from, dou
       R"(<g class="spot s{0}" tabindex="-1"><title>{1}</title>)"
       R"(<rect class="bar" x="{2}" y="{3}" width="{4}" height="16"/>)"
       R"(<text class="halo tip" x="100%" y="{3}" dy="-5" text-anchor="end">{1}</text></g>)",
-      colour % kSeriesClasses, value, percent(from), top, percent(to - from));
+      colour % kSeriesClasses, value, as_position(from), top, as_position(to - from));
 }
 
 }  // namespace
@@ -183,7 +183,7 @@ Drawing draw_in_svg(const LineChart& chart) {
   }
   if (chart.level) {
     svg += fmt::format(R"(<line class="level" x2="100%" y1="{0}" y2="{0}"/>)",
-                       percent(1 - axes.y.position(chart.level->y)));
+                       as_position(1 - axes.y.position(chart.level->y)));
     drawing.legend.push_back({line_symbol("level"), chart.level->label});
   }
   if (chart.mark) {

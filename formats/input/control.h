@@ -6,6 +6,9 @@
 
 namespace dnscachesim::formats {
 
+/// How long a wait for input may go without a look at `stopped`.
+constexpr int kStopCheckMilliseconds = 50;
+
 struct ReadControl {
   /// While either of these is set, every input behaves as if it had ended.
   const std::atomic<bool>* interrupted = nullptr;

@@ -18,7 +18,6 @@ constexpr uint64_t kWindowSize = uint64_t{8} << 20;
 constexpr uint64_t kWindowAlignment = uint64_t{64} << 10;  // the largest page size in use
 constexpr uint64_t kSmallestMappedFile = uint64_t{1} << 20;
 constexpr int kPipeSize = 1 << 20;
-constexpr int kStopCheckMilliseconds = 50;
 
 class File {
  public:

@@ -3,7 +3,7 @@
 namespace dnscachesim::formats {
 namespace {
 
-constexpr size_t kIpv6HeaderSize = 40, kTcpHeaderSize = 20;
+constexpr size_t kIpv6HeaderSize = 40;
 
 // Services that use the DNS's format but not its caches: NetBIOS, mDNS and LLMNR.
 bool is_lookalike_port(uint16_t port) {

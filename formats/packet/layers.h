@@ -57,7 +57,7 @@ struct Layer {
 
 constexpr Layer kMalformed{Header::kMalformed};
 
-constexpr size_t kEthernetHeaderSize = 14;
+constexpr size_t kEthernetHeaderSize = 14, kTcpHeaderSize = 20;
 constexpr uint16_t kEtherTypeIpv4 = 0x0800, kEtherTypeIpv6 = 0x86DD;
 
 /// `link_type` is a LINKTYPE_ value, as files hold.

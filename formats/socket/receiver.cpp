@@ -5,11 +5,7 @@
 #include <cerrno>
 
 namespace dnscachesim::formats {
-namespace {
-
-constexpr int kStopCheckMilliseconds = 50;
-
-}  // namespace
+namespace {}  // namespace
 
 Receiver::Receiver(const SocketOptions& options, std::optional<uint32_t> duration_seconds,
                    const ReadControl& control, Inbox& inbox)

@@ -9,7 +9,7 @@ namespace {
 using Clock = std::chrono::steady_clock;
 using frame_streams::kLengthSize;
 
-constexpr std::chrono::milliseconds kLongestBatch{100};
+constexpr std::chrono::milliseconds kLongestSocketBatch{100};
 
 class SocketReader final : public Reader {
  public:
@@ -22,7 +22,7 @@ class SocketReader final : public Reader {
         receiver_(options, duration_seconds, control, inbox_) {}
 
   bool read(Batch& batch) override {
-    const Clock::time_point due = Clock::now() + kLongestBatch;
+    const Clock::time_point due = Clock::now() + kLongestSocketBatch;
     bool is_open = true;
     do {
       if (unread_.empty()) is_open = take_frames(due);

@@ -1,11 +1,12 @@
 #include "formats/write/frame_builder.h"
 
+#include "formats/packet/layers.h"
+
 namespace dnscachesim::formats {
 namespace {
 
 constexpr uint8_t kTcp = 6, kUdp = 17;
-constexpr uint16_t kEtherIpv4 = 0x0800, kEtherIpv6 = 0x86DD;
-constexpr size_t kIpv4HeaderSize = 20, kUdpHeaderSize = 8, kTcpHeaderSize = 20;
+constexpr size_t kIpv4HeaderSize = 20, kUdpHeaderSize = 8;
 constexpr size_t kIpv4ChecksumAt = 10, kUdpChecksumAt = 6, kTcpChecksumAt = 16;
 constexpr uint16_t kDontFragment = 0x4000;
 constexpr uint8_t kHopLimit = 64;
@@ -51,8 +52,8 @@ IpHeader put_ipv6_header(uint8_t* header, const FramePath& path, uint8_t protoco
 IpHeader put_headers(uint8_t* out, const FramePath& path, uint8_t protocol, size_t size) {
   out = put_bytes(out, kHardwareAddresses);
   return fits_ipv4(path.source) && fits_ipv4(path.destination)
-             ? put_ipv4_header(put_be16(out, kEtherIpv4), path, protocol, size)
-             : put_ipv6_header(put_be16(out, kEtherIpv6), path, protocol, size);
+             ? put_ipv4_header(put_be16(out, kEtherTypeIpv4), path, protocol, size)
+             : put_ipv6_header(put_be16(out, kEtherTypeIpv6), path, protocol, size);
 }
 
 uint8_t* put_ports(uint8_t* out, const FramePath& path) {

@@ -11,7 +11,7 @@ namespace {
 
 constexpr uint32_t kNanosecondMagic = 0xA1B23C4D, kVersion2Dot4 = 0x00040002;
 constexpr uint32_t kSnapLength = 262144, kEthernet = 1;
-constexpr size_t kFileHeaderSize = 24, kRecordHeaderSize = 16;
+constexpr size_t kPcapHeaderSize = 24, kRecordHeaderSize = 16;
 
 constexpr uint16_t kDnsPort = 53, kHttpsPort = 443, kDnsOverTlsPort = 853;
 constexpr uint16_t kFirstDynamicPort = 49152;
@@ -29,7 +29,7 @@ FramePath path_to_server(const Event& event) {
 class PcapWriter final : public EventWriter {
  public:
   explicit PcapWriter(ByteSink& sink) : sink_(sink), connections_(kOpenConnections) {
-    uint8_t* out = sink_.room_for(kFileHeaderSize);
+    uint8_t* out = sink_.room_for(kPcapHeaderSize);
     for (const uint32_t word : {kNanosecondMagic, kVersion2Dot4, 0U, 0U, kSnapLength, kEthernet}) {
       out = put_little_endian(out, word);
     }

@@ -12,7 +12,7 @@
 namespace dnscachesim::test {
 namespace {
 
-using Packet = std::unique_ptr<ldns_pkt, decltype(&ldns_pkt_free)>;
+using LdnsPacket = std::unique_ptr<ldns_pkt, decltype(&ldns_pkt_free)>;
 
 struct Flag {
   const char* name;
@@ -124,7 +124,7 @@ std::vector<DecodedRecord> Decoded::unrotated() const {
 std::optional<Decoded> try_decode(Bytes message) {
   ldns_pkt* raw = nullptr;
   if (ldns_wire2pkt(&raw, message.data(), message.size()) != LDNS_STATUS_OK) return std::nullopt;
-  const Packet packet(raw, ldns_pkt_free);
+  const LdnsPacket packet(raw, ldns_pkt_free);
   Decoded out{.id = ldns_pkt_id(raw),
               .rcode = static_cast<uint16_t>(ldns_pkt_get_rcode(raw) |
                                              ldns_pkt_edns_extended_rcode(raw) << 4)};
@@ -148,7 +148,7 @@ Decoded decode(Bytes message) {
 }
 
 std::vector<uint8_t> encode(const MessageText& text) {
-  const Packet packet(ldns_pkt_new(), ldns_pkt_free);
+  const LdnsPacket packet(ldns_pkt_new(), ldns_pkt_free);
   ldns_pkt* raw = packet.get();
   ldns_pkt_set_id(raw, text.id);
   ldns_pkt_set_rcode(raw, text.rcode & 0xF);

@@ -44,7 +44,7 @@ class LastQuestion {
   wire::Name name_;
 };
 
-class Writer {
+class DenseWriter {
  public:
   uint8_t* put_key(uint8_t* out, const Key& key) {
     question_ = key.name();
@@ -75,7 +75,7 @@ class Writer {
   runs::Suffixes suffixes_{dense::kLastEnding};
 };
 
-class Reader {
+class DenseReader {
  public:
   // No key is a prefix of another, and the arena lets this read past a shorter entry.
   bool starts_with(const uint8_t* in, const Key& key) {
@@ -125,7 +125,7 @@ class Reader {
   runs::Suffixes suffixes_{dense::kLastEnding};
 };
 
-class Dense final : public runs::RunLayout<Writer, Reader> {
+class Dense final : public runs::RunLayout<DenseWriter, DenseReader> {
  public:
   Key key(const uint8_t* body, KeyBuffer& scratch) const override {
     const wire::Name name = take_question(body, scratch.data());

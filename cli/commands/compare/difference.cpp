@@ -10,8 +10,6 @@
 namespace dnscachesim::cli {
 namespace {
 
-using replay::Reading;
-
 constexpr std::string_view kComparedCommands[] = {"replay", "layouts", "size"};
 /// These describe a run, not its outcome.
 constexpr std::string_view kSkippedSections[] = {"settings", "warnings", "input"};
@@ -45,7 +43,7 @@ struct Identity {
 };
 
 /// Where the walk over both results has come to.
-struct Place {
+struct TreePlace {
   std::string keys;  ///< the path without the names of list items, as the table of metrics has it
   std::string path;
   std::string subject;
@@ -53,8 +51,8 @@ struct Place {
   std::string_view identity_key;
 };
 
-Reading reading_of(const Json& owner, const std::string& key, bool is_part) {
-  Reading reading;
+replay::Reading reading_of(const Json& owner, const std::string& key, bool is_part) {
+  replay::Reading reading;
   if (value_at(owner, key).is_number()) {
     reading.value = number_at(owner, key);
   } else if (is_part && owner.is_object()) {
@@ -76,7 +74,7 @@ const Json& item_named(const Json& list, const std::string& name) {
 
 class Walker {
  public:
-  void objects(const Json& base, const Json& latest, const Place& place) {
+  void objects(const Json& base, const Json& latest, const TreePlace& place) {
     for (const auto& [key, value] : base.items()) member(base, latest, key, place);
     for (const auto& [key, value] : latest.items()) {
       if (!base.contains(key)) member(base, latest, key, place);
@@ -86,12 +84,13 @@ class Walker {
   std::vector<Difference> differences;
 
  private:
-  void member(const Json& base, const Json& latest, const std::string& key, const Place& outer) {
+  void member(const Json& base, const Json& latest, const std::string& key,
+              const TreePlace& outer) {
     if (key == outer.identity_key || (outer.depth == 0 && contains(kSkippedSections, key))) return;
     const Json& present =
         value_at(base, key).is_null() ? value_at(latest, key) : value_at(base, key);
-    Place place{extended(outer.keys, ".", key), extended(outer.path, ".", key), outer.subject,
-                outer.depth};
+    TreePlace place{extended(outer.keys, ".", key), extended(outer.path, ".", key), outer.subject,
+                    outer.depth};
     if (present.is_array()) {
       place.depth = std::max(place.depth, 1);
       lists(value_at(base, key), value_at(latest, key), place);
@@ -115,7 +114,7 @@ class Walker {
     }
   }
 
-  void lists(const Json& base, const Json& latest, const Place& place) {
+  void lists(const Json& base, const Json& latest, const TreePlace& place) {
     if (pairs_unlike_names(base, latest, place)) return;
     for (const Json& item : base) {
       const Identity identity(item);
@@ -128,7 +127,7 @@ class Walker {
   }
 
   /// One layout or policy against one other is a comparison of two settings.
-  bool pairs_unlike_names(const Json& base, const Json& latest, const Place& place) {
+  bool pairs_unlike_names(const Json& base, const Json& latest, const TreePlace& place) {
     if (base.size() != 1 || latest.size() != 1 || place.depth > 1) return false;
     const Identity before(base.front());
     Identity after(latest.front());
@@ -138,7 +137,7 @@ class Walker {
     return true;
   }
 
-  void items(const Json& base, const Json& latest, const Identity& identity, Place place) {
+  void items(const Json& base, const Json& latest, const Identity& identity, TreePlace place) {
     if (identity.name.empty()) return;
     place.path = extended(place.path, ".", identity.name);
     place.subject = extended(place.subject, " ", identity.words);

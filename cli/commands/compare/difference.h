@@ -6,7 +6,7 @@
 
 namespace dnscachesim::cli {
 
-using replay::Verdict;
+using replay::Judgement;
 
 struct Difference : replay::Comparison {
   std::string path;     ///< keys, and names for list items: `layouts.packed.lookup_ns`

@@ -17,7 +17,7 @@ constexpr std::string_view kKeyMetrics[] = {"hit_rate",           "allocated_byt
                                             "bytes_per_entry",    "recommendation.capacity",
                                             "inserts_per_second", "lookup_ns"};
 
-/// In the order of `Verdict`.
+/// In the order of `Judgement`.
 constexpr std::string_view kVerdictNames[] = {
     "same",         "better",     "worse", "changed", "no_clear_difference", "too_few_samples",
     "only_in_base", "only_in_new"};
@@ -26,7 +26,7 @@ constexpr std::string_view kBetterNames[] = {"neither", "lower", "higher"};
 
 struct Row {
   Difference difference;
-  Verdict verdict = Verdict::kSame;
+  Judgement verdict = Judgement::kSame;
   bool gated = false;
   bool undecided = false;
   const Gate* breached = nullptr;
@@ -37,8 +37,8 @@ struct Row {
   }
   std::string verdict_name() const { return std::string(kVerdictNames[size_t(verdict)]); }
   bool moved() const {
-    return verdict == Verdict::kBetter || verdict == Verdict::kWorse ||
-           verdict == Verdict::kChanged;
+    return verdict == Judgement::kBetter || verdict == Judgement::kWorse ||
+           verdict == Judgement::kChanged;
   }
   /// Lower claims a place on the first screen sooner. None stays off it.
   std::optional<int> precedence() const {
@@ -48,7 +48,7 @@ struct Row {
       return moved() ? 3 : 5;
     }
     if (!moved()) return std::nullopt;
-    return difference.is_main && verdict != Verdict::kChanged ? 4 : 6;
+    return difference.is_main && verdict != Judgement::kChanged ? 4 : 6;
   }
 };
 
@@ -73,15 +73,15 @@ void check_plugins(const Json& latest, bool has_gates, Report& report) {
 void apply_gate(const Gate& gate, std::vector<Row>& rows, Report& report) {
   size_t checked = 0;
   for (Row& row : rows) {
-    if (!gate.covers(row.difference) || row.verdict == Verdict::kOnlyInNew) continue;
-    if (row.verdict == Verdict::kOnlyInBase) {
+    if (!gate.covers(row.difference) || row.verdict == Judgement::kOnlyInNew) continue;
+    if (row.verdict == Judgement::kOnlyInBase) {
       report.warn({"gate_incomplete",
                    fmt::format("the new result lacks some of the base's {} figures, so those went "
                                "unchecked; run both with the same layouts, policies and capacities",
                                gate.metric)});
       continue;
     }
-    if (row.verdict == Verdict::kTooFewSamples) {
+    if (row.verdict == Judgement::kTooFewSamples) {
       report.warn(
           {"too_few_samples", fmt::format("{} has too few samples to tell a change from "
                                           "noise, so its limit alone decides; leave it room",
@@ -184,7 +184,7 @@ void add_tables(const std::vector<Row>& rows, Report& report) {
 
 std::string tally(const std::vector<Row>& rows) {
   std::vector<std::string> parts;
-  for (const Verdict verdict : {Verdict::kWorse, Verdict::kBetter}) {
+  for (const Judgement verdict : {Judgement::kWorse, Judgement::kBetter}) {
     const auto count = std::ranges::count(rows, verdict, &Row::verdict);
     if (count > 0) parts.push_back(fmt::format("{} {}", count, kVerdictNames[size_t(verdict)]));
   }

@@ -12,7 +12,7 @@ namespace {
 
 using replay::ConvertedFormat;
 
-const std::vector<std::string> kFormatNames{"dnstap", "pcap", "oracle-general"};
+const std::vector<std::string> kConvertedFormats{"dnstap", "pcap", "oracle-general"};
 
 class ConvertCommand final : public Command {
  public:
@@ -36,7 +36,7 @@ class ConvertCommand final : public Command {
              "The .dnstap, .pcap or .oracleGeneral file to write, or - for standard output; a "
              "further .zst, .gz, .xz, .lz4 or .bz2 compresses it")
         ->required();
-    options.add("--output-format", format_, types::enumeration<ConvertedFormat>(kFormatNames),
+    options.add("--output-format", format_, types::enumeration<ConvertedFormat>(kConvertedFormats),
                 "The file's format (default: by its extension, and dnstap for -)");
     options.add("--sample", settings_.sample, types::share(),
                 "Keep this share of the names, each with all of its lookups (default: 100%)");
@@ -52,7 +52,7 @@ class ConvertCommand final : public Command {
     settings_.format = choose_format();
     replay::TrafficOptions traffic = input_.resolve(session);
     traffic.query_use = replay::QueryUse::kMatched;
-    CaptureOutput file(session, path_, kFormatNames[static_cast<size_t>(settings_.format)]);
+    CaptureOutput file(session, path_, kConvertedFormats[static_cast<size_t>(settings_.format)]);
     replay::Converter converter(settings_, file.sink());
     const replay::TrafficSummary summary = read_traffic(
         traffic, "Converting", [&](replay::LookupBatch batch) { converter.add(batch); });

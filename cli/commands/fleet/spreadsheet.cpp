@@ -11,13 +11,10 @@
 namespace dnscachesim::cli {
 namespace {
 
-constexpr size_t kNone = std::string_view::npos;
-constexpr std::string_view kDigits = "0123456789";
-
 void replace_all(std::string& text, std::string_view old_part, std::string_view new_part) {
   std::string result;
   size_t done = 0;
-  for (size_t at = 0; (at = text.find(old_part, done)) != kNone; done = at + old_part.size())
+  for (size_t at = 0; (at = text.find(old_part, done)) != kNotFound; done = at + old_part.size())
     result.append(text, done, at - done).append(new_part);
   text = result.append(text, done);
 }
@@ -28,7 +25,7 @@ bool groups_thousands(std::string_view digits, char mark) {
   if (first == 0 || first > 3 || digits[0] == '0' || (digits.size() - first) % 4 != 0) return false;
   for (size_t at = 0; at < digits.size(); ++at) {
     const bool is_place_of_mark = at >= first && (at - first) % 4 == 0;
-    if (is_place_of_mark ? digits[at] != mark : kDigits.find(digits[at]) == kNone) return false;
+    if (is_place_of_mark ? digits[at] != mark : kDigits.find(digits[at]) == kNotFound) return false;
   }
   return true;
 }
@@ -37,7 +34,7 @@ bool groups_thousands(std::string_view digits, char mark) {
 
 std::string decoded_text(std::string_view bytes) {
   std::string text = formats::TextDecoder(bytes).decode(bytes);
-  if (text.find('\0') != kNone) throw std::runtime_error("not a text file; save it as CSV");
+  if (text.find('\0') != kNotFound) throw std::runtime_error("not a text file; save it as CSV");
   replace_all(text, "\uFEFF", "");
   replace_all(text, "\r\n", "\n");
   replace_all(text, "\r", "\n");
@@ -67,7 +64,7 @@ std::string plain_number(std::string_view cell, char separator) {
   const std::string suffix = text.substr(length);
 
   const size_t last = number.find_last_not_of(kDigits);
-  if (last == kNone) return text;
+  if (last == kNotFound) return text;
   const char mark = number[last];
   const bool may_be_decimal = (mark == '.' || mark == ',') && number.find(mark) == last;
   if (groups_thousands(number, mark)) {
@@ -84,7 +81,7 @@ std::string plain_number(std::string_view cell, char separator) {
   }
   if (!may_be_decimal) return text;
   std::string whole = number.substr(0, last);
-  if (const size_t group = whole.find_first_not_of(kDigits); group != kNone) {
+  if (const size_t group = whole.find_first_not_of(kDigits); group != kNotFound) {
     const char group_mark = whole[group];
     if (!groups_thousands(whole, group_mark)) return text;
     std::erase(whole, group_mark);

@@ -15,7 +15,7 @@ namespace {
 
 using formats::WrittenFormat;
 
-const std::vector<std::string> kFormatNames{"pcap", "dnstap"};
+const std::vector<std::string> kWrittenFormats{"pcap", "dnstap"};
 
 void record_settings(const replay::GeneratorSettings& settings, Json& out) {
   out["responses"] = settings.responses;
@@ -78,7 +78,7 @@ class GenerateCommand final : public Command {
              "The capture to write, or - for standard output; a further .zst, .gz, .xz, .lz4 or "
              ".bz2 compresses it")
         ->required();
-    options.add("--output-format", format_, types::enumeration<WrittenFormat>(kFormatNames),
+    options.add("--output-format", format_, types::enumeration<WrittenFormat>(kWrittenFormats),
                 "The capture's format (default: by its extension, or else pcap)");
     options.flag("--no-queries", no_queries_, "Write the responses only");
     declare_traffic(options);
@@ -92,7 +92,7 @@ class GenerateCommand final : public Command {
     Report& report = session.report();
     record_settings(settings_, report["settings"]);
     const WrittenFormat format = choose_format(report);
-    CaptureOutput file(session, path_, kFormatNames[static_cast<size_t>(format)]);
+    CaptureOutput file(session, path_, kWrittenFormats[static_cast<size_t>(format)]);
     if (!write_all(generator, settings_.responses, *make_event_writer(format, file.sink()))) {
       file.abandon();
       return;

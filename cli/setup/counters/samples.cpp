@@ -8,10 +8,8 @@
 namespace dnscachesim::cli {
 namespace {
 
-constexpr size_t kNone = std::string_view::npos;
-
 // Takes a number that is a word of its own off the front of `text`.
-std::optional<double> take_number(std::string_view& text) {
+std::optional<double> take_count(std::string_view& text) {
   const std::string_view word = text.substr(0, text.find_first_of(" \t"));
   double number = 0;
   const auto [end, error] = std::from_chars(word.data(), word.data() + word.size(), number);
@@ -39,11 +37,11 @@ Samples::Samples(const TextFile& file) {
 
 void Samples::read_plain(std::string_view line) {
   const size_t name_end = line.find_first_of("={ \t");
-  if (name_end == kNone) return;
+  if (name_end == kNotFound) return;
   const size_t labels_end = line[name_end] == '{' ? line.rfind('}') : name_end;
-  if (labels_end == kNone || labels_end < name_end) return;
+  if (labels_end == kNotFound || labels_end < name_end) return;
   std::string_view rest = trimmed(line.substr(labels_end + 1));
-  if (const std::optional<double> value = take_number(rest)) {
+  if (const std::optional<double> value = take_count(rest)) {
     values_[std::string(line.substr(0, name_end))]
            [std::string(line.substr(name_end, labels_end - name_end))] = *value;
   }
@@ -56,10 +54,11 @@ void Samples::read_named_stats(std::string_view line) {
     view_.clear();
   } else if (line.starts_with('[')) {
     view_ = line;
-  } else if (const auto value = take_number(line); value && !view_.starts_with("[View: _bind")) {
+  } else if (const auto value = take_count(line); value && !view_.starts_with("[View: _bind")) {
     // Views that share a cache each print it, as `[View: NAME (Cache: NAME)]`.
     const size_t cache = view_.find("(Cache: ");
-    values_[section_ + '/' + std::string(line)][view_.substr(cache == kNone ? 0 : cache)] = *value;
+    values_[section_ + '/' + std::string(line)][view_.substr(cache == kNotFound ? 0 : cache)] =
+        *value;
   }
 }
 
@@ -67,10 +66,10 @@ std::optional<double> Samples::sum(std::string_view selector) const {
   const size_t brace = selector.find('{');
   const auto found = values_.find(selector.substr(0, brace));
   if (found == values_.end()) return std::nullopt;
-  const std::string_view label = brace == kNone ? "" : selector.substr(brace + 1);
+  const std::string_view label = brace == kNotFound ? "" : selector.substr(brace + 1);
   std::optional<double> total;
   for (const auto& [labels, value] : found->second) {
-    if (labels.find(label) != kNone) total = total.value_or(0) + value;
+    if (labels.find(label) != kNotFound) total = total.value_or(0) + value;
   }
   return total;
 }

@@ -1,7 +1,7 @@
 // BIND 9.
 #include "replay/resolver/profiles/parts.h"
 
-namespace dnscachesim::replay::profile {
+namespace dnscachesim::replay::profile::bind {
 namespace {
 
 constexpr SizeModel kReported{.fixed = 253,
@@ -92,7 +92,7 @@ std::vector<Setting> settings() {
 
 }  // namespace
 
-std::vector<Profile> bind() {
+std::vector<Profile> rows() {
   std::vector<Profile> rows{
       {.name = "bind",
        .other_names = {"named", "bind9"},
@@ -129,4 +129,4 @@ std::vector<Profile> bind() {
   return rows;
 }
 
-}  // namespace dnscachesim::replay::profile
+}  // namespace dnscachesim::replay::profile::bind

@@ -1,7 +1,7 @@
 // CoreDNS's cache plugin.
 #include "replay/resolver/profiles/parts.h"
 
-namespace dnscachesim::replay::profile {
+namespace dnscachesim::replay::profile::coredns {
 namespace {
 
 // With the garbage that Go's collector lets gather.
@@ -112,7 +112,7 @@ std::vector<Setting> settings() {
 
 }  // namespace
 
-std::vector<Profile> coredns() {
+std::vector<Profile> rows() {
   std::vector<Profile> rows{
       {.name = "coredns",
        .since = "1.0",
@@ -139,4 +139,4 @@ std::vector<Profile> coredns() {
   return rows;
 }
 
-}  // namespace dnscachesim::replay::profile
+}  // namespace dnscachesim::replay::profile::coredns

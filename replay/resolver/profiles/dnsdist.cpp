@@ -4,7 +4,7 @@
 
 #include "replay/resolver/profiles/parts.h"
 
-namespace dnscachesim::replay::profile {
+namespace dnscachesim::replay::profile::dnsdist {
 namespace {
 
 constexpr SizeModel kResident{.fixed = 246, .name_byte = 2.17, .wire_byte = 0.99};
@@ -82,7 +82,7 @@ std::vector<Setting> settings() {
 
 }  // namespace
 
-std::vector<Profile> dnsdist() {
+std::vector<Profile> rows() {
   std::vector<Profile> rows{
       {.name = "dnsdist",
        .since = "1.0",
@@ -109,4 +109,4 @@ std::vector<Profile> dnsdist() {
   return rows;
 }
 
-}  // namespace dnscachesim::replay::profile
+}  // namespace dnscachesim::replay::profile::dnsdist

@@ -5,7 +5,7 @@
 
 #include "replay/resolver/profiles/parts.h"
 
-namespace dnscachesim::replay::profile {
+namespace dnscachesim::replay::profile::knot {
 namespace {
 
 constexpr SizeModel kReported{.fixed = 37,
@@ -117,7 +117,7 @@ std::vector<Setting> settings() {
 }  // namespace
 
 // It stores NXDOMAIN as a packet under the type that was asked for.
-std::vector<Profile> knot() {
+std::vector<Profile> rows() {
   std::vector<Profile> rows{
       {.name = "knot",
        .other_names = {"kresd", "knot-resolver"},
@@ -157,4 +157,4 @@ std::vector<Profile> knot() {
   return rows;
 }
 
-}  // namespace dnscachesim::replay::profile
+}  // namespace dnscachesim::replay::profile::knot

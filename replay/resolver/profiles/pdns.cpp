@@ -1,7 +1,7 @@
 // PowerDNS Recursor.
 #include "replay/resolver/profiles/parts.h"
 
-namespace dnscachesim::replay::profile {
+namespace dnscachesim::replay::profile::pdns {
 namespace {
 
 constexpr SizeModel kResidentRecords{
@@ -141,7 +141,7 @@ constexpr PacketCache kPackets{
 
 }  // namespace
 
-std::vector<Profile> pdns() {
+std::vector<Profile> rows() {
   std::vector<Profile> rows{
       {.name = "pdns",
        .other_names = {"powerdns", "pdns-recursor"},
@@ -183,4 +183,4 @@ std::vector<Profile> pdns() {
   return rows;
 }
 
-}  // namespace dnscachesim::replay::profile
+}  // namespace dnscachesim::replay::profile::pdns

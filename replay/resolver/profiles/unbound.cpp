@@ -1,7 +1,7 @@
 // Unbound.
 #include "replay/resolver/profiles/parts.h"
 
-namespace dnscachesim::replay::profile {
+namespace dnscachesim::replay::profile::unbound {
 namespace {
 
 // Its own count adds a hash table's bins, of 16 to 32 bytes an entry, and malloc adds its headers
@@ -110,7 +110,7 @@ std::vector<Setting> settings() {
 
 }  // namespace
 
-std::vector<Profile> unbound() {
+std::vector<Profile> rows() {
   std::vector<Profile> rows{
       {.name = "unbound",
        .since = "1.0",
@@ -147,4 +147,4 @@ std::vector<Profile> unbound() {
   return rows;
 }
 
-}  // namespace dnscachesim::replay::profile
+}  // namespace dnscachesim::replay::profile::unbound

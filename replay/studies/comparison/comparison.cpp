@@ -81,17 +81,17 @@ std::optional<Estimate> Comparison::estimate() const {
   return estimate_from_runs(base, latest, plain_change(base, latest));
 }
 
-Verdict Comparison::verdict() const {
-  if (!latest.value) return Verdict::kOnlyInBase;
-  if (!base.value) return Verdict::kOnlyInNew;
+Judgement Comparison::verdict() const {
+  if (!latest.value) return Judgement::kOnlyInBase;
+  if (!base.value) return Judgement::kOnlyInNew;
   if (accuracy == Accuracy::kSampled) {
     const std::optional<Estimate> interval = estimate();
-    if (!interval) return change() == 0 ? Verdict::kNoClearDifference : Verdict::kTooFewSamples;
-    if (interval->low <= 0 && interval->high >= 0) return Verdict::kNoClearDifference;
+    if (!interval) return change() == 0 ? Judgement::kNoClearDifference : Judgement::kTooFewSamples;
+    if (interval->low <= 0 && interval->high >= 0) return Judgement::kNoClearDifference;
   }
-  if (change() == 0) return Verdict::kSame;
-  if (better == Better::kNeither) return Verdict::kChanged;
-  return worsening() > 0 ? Verdict::kWorse : Verdict::kBetter;
+  if (change() == 0) return Judgement::kSame;
+  if (better == Better::kNeither) return Judgement::kChanged;
+  return worsening() > 0 ? Judgement::kWorse : Judgement::kBetter;
 }
 
 bool Comparison::is_worse_by_more_than(double limit) const {

@@ -21,7 +21,7 @@ struct Reading {
   std::vector<double> samples;
 };
 
-enum class Verdict : uint8_t {
+enum class Judgement : uint8_t {
   kSame,
   kBetter,
   kWorse,
@@ -45,7 +45,7 @@ struct Comparison {
   std::optional<double> p_value() const;
   /// The interval that the true change lies in, for a metric with enough samples.
   std::optional<Estimate> estimate() const;
-  Verdict verdict() const;
+  Judgement verdict() const;
   /// Whether all of the interval is past the limit. With no interval, the change alone decides.
   bool is_worse_by_more_than(double limit) const;
   /// Whether the limit lies inside the interval.

@@ -8,7 +8,7 @@
 namespace dnscachesim::replay {
 namespace {
 
-constexpr uint64_t kSampleSize = 1000;
+constexpr uint64_t kAnswersToCheck = 1000;
 constexpr uint32_t kAges[] = {2, 45, 1000, 1'000'000};  // seconds
 constexpr uint16_t kUnusedType = 65534;                 // private (RFC 6895 §3.1)
 
@@ -182,7 +182,7 @@ void check_answers(Plugin& plugin, AnswerSet& answers) {
   Checker checker(plugin, answers);
   const uint64_t size = answers.size();
   for (uint64_t number = 0; number < size; ++number) checker.check_stored(number, 0);
-  const uint64_t step = std::max<uint64_t>(size / kSampleSize, 1);
+  const uint64_t step = std::max<uint64_t>(size / kAnswersToCheck, 1);
   for (uint64_t number = 0; number < size; number += step) checker.check_other_type(number);
   for (const uint32_t age : kAges) {
     for (uint64_t number = 0; number < size; number += step) checker.check_stored(number, age);

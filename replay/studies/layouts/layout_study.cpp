@@ -10,7 +10,7 @@
 namespace dnscachesim::replay {
 namespace {
 
-struct Trial {
+struct LayoutTrial {
   double inserts_per_second = 0;
   LookupTimes lookups;
   cache::MemoryUsage memory;
@@ -18,7 +18,7 @@ struct Trial {
 
 // A trial crosses from the child as these values, followed by the rows of `by_type`.
 template <typename Visitor>
-void for_each_plain_value(Trial& trial, Visitor visit) {
+void for_each_plain_value(LayoutTrial& trial, Visitor visit) {
   cache::MemoryUsage& memory = trial.memory;
   const auto each = [&](auto&... values) { (visit(values), ...); };
   each(trial.inserts_per_second, trial.lookups, memory.entries, memory.payload_bytes,
@@ -30,7 +30,7 @@ std::string_view bytes_of(const auto& value) {
   return {reinterpret_cast<const char*>(&value), sizeof value};
 }
 
-std::string to_bytes(Trial trial) {
+std::string to_bytes(LayoutTrial trial) {
   std::string bytes;
   const auto put = [&](const auto& value) { bytes += bytes_of(value); };
   for_each_plain_value(trial, put);
@@ -41,12 +41,12 @@ std::string to_bytes(Trial trial) {
   return bytes;
 }
 
-Trial from_bytes(Bytes bytes) {
+LayoutTrial from_bytes(Bytes bytes) {
   const auto take = [&]<typename T>(T& value) {
     value = load_native<T>(bytes.data());
     bytes = bytes.subspan(sizeof value);
   };
-  Trial trial;
+  LayoutTrial trial;
   for_each_plain_value(trial, take);
   while (!bytes.empty()) {
     uint16_t type = 0;
@@ -74,7 +74,7 @@ class Study {
                                                  ? time_plugin(contender.plugin_path, repeat)
                                                  : time_layout(contender.name, repeat);
     if (!bytes) return false;
-    Trial trial = from_bytes(as_bytes(*bytes));
+    LayoutTrial trial = from_bytes(as_bytes(*bytes));
     if (!contender.is_plugin() && repeat == 0) figures.memory = std::move(trial.memory);
     figures.inserts_per_second.values.push_back(trial.inserts_per_second);
     figures.lookup_ns.values.push_back(trial.lookups.median_ns);
@@ -85,7 +85,7 @@ class Study {
  private:
   bool is_stopped() const { return settings_.stop != nullptr && *settings_.stop; }
 
-  Trial time(auto& cache, size_t repeat) {
+  LayoutTrial time(auto& cache, size_t repeat) {
     return {time_inserts(cache, answers_),
             time_lookups(cache, answers_, settings_.lookups, settings_.seed + repeat)};
   }
@@ -96,7 +96,7 @@ class Study {
     const auto work = [&] {
       cache.emplace(cache::layout_named(layout).make(), cache::policy_named(settings_.policy).make,
                     cache::Capacity{.limit = answers_.size()});
-      Trial trial = time(*cache, repeat);
+      LayoutTrial trial = time(*cache, repeat);
       if (repeat == 0) trial.memory = cache->usage();
       return to_bytes(trial);
     };

@@ -16,7 +16,7 @@ std::string temporary_folder() {
   return folder != nullptr && *folder != '\0' ? folder : "/tmp";
 }
 
-[[noreturn]] void fail() {
+[[noreturn]] void fail_to_spill() {
   const int error = errno;
   throw std::system_error(
       error, std::generic_category(),
@@ -26,10 +26,10 @@ std::string temporary_folder() {
 FILE* open_nameless_file() {
   std::string path = temporary_folder() + "/dnscachesim-XXXXXX";
   const int descriptor = mkstemp(path.data());
-  if (descriptor < 0) fail();
+  if (descriptor < 0) fail_to_spill();
   unlink(path.c_str());
   FILE* file = fdopen(descriptor, "w+");
-  if (file == nullptr) fail();
+  if (file == nullptr) fail_to_spill();
   return file;
 }
 
@@ -61,7 +61,7 @@ void BlockLog::spill(Block& block) {
   if (!file_) file_ = {open_nameless_file(), &std::fclose};
   const cache::Pages pages = std::move(block.pages);
   if (std::fwrite(pages.data(), block.size, 1, file_.get()) != 1 || std::fflush(file_.get()) != 0)
-    fail();
+    fail_to_spill();
   block.file_offset = std::exchange(file_size_, file_size_ + block.size);
 }
 
@@ -72,7 +72,7 @@ Bytes BlockLog::block(size_t index, cache::Pages& scratch) const {
     scratch = cache::Pages(std::max(cache::kHugePageSize, block.size));
   const ssize_t got =
       pread(fileno(file_.get()), scratch.data(), block.size, static_cast<off_t>(block.file_offset));
-  if (got != static_cast<ssize_t>(block.size)) fail();
+  if (got != static_cast<ssize_t>(block.size)) fail_to_spill();
   return {scratch.data(), block.size};
 }
 

@@ -12,7 +12,7 @@ constexpr size_t kMostRemembered = size_t{1} << 19;
 
 constexpr int kQuery = 1, kReply = -1;
 
-uint64_t exchange_of(const formats::Event& event) {
+uint64_t pairing_key_of(const formats::Event& event) {
   const uint8_t* client = event.client.octets.data();
   const uint64_t network = mix_bits(load_native<uint64_t>(client)) + event.message.qtype();
   return cache::stable_hash(event.message.qname().bytes()) ^
@@ -43,7 +43,7 @@ bool Pairing::is_lookup_while_unpaired(const formats::Event& event, int sign) {
   }
   if (sign != recent_sign_) index_recent(event.time_ns);
   recent_sign_ = sign;
-  const uint64_t exchange = exchange_of(event);
+  const uint64_t exchange = pairing_key_of(event);
   const auto found = balances_.empty() ? balances_.end() : balances_.find(exchange);
   if (found == balances_.end() || found->second * sign >= 0) {
     recent_.push_back({event.time_ns, exchange});
@@ -59,7 +59,7 @@ bool Pairing::is_lookup_while_unpaired(const formats::Event& event, int sign) {
 // An exchange that still owes a reply stays with its queries, so that no reply cancels a lookup
 // that was never counted.
 bool Pairing::is_lookup_while_paired(const formats::Event& event, int sign) {
-  const auto found = balances_.empty() ? balances_.end() : balances_.find(exchange_of(event));
+  const auto found = balances_.empty() ? balances_.end() : balances_.find(pairing_key_of(event));
   if (found == balances_.end() || found->second <= 0) return sign == kReply;
   found->second += sign;
   return sign == kQuery;

@@ -6,7 +6,7 @@ namespace {
 // A lookup that is asked this long before its response still fails, as do those answered with it.
 constexpr Micros kHorizon = kClientPatience + std::chrono::milliseconds(100);
 constexpr int64_t kHorizonNs = std::chrono::nanoseconds(kHorizon).count();
-constexpr uint64_t kMostBytes = uint64_t{256} << 20;
+constexpr uint64_t kMostBytesHeld = uint64_t{256} << 20;
 constexpr uint64_t kBytesOfEmptyBatch = uint64_t{128} << 10;  // about
 
 // A slow fetch that is started late must still end when it did.
@@ -38,8 +38,8 @@ void QueryOrder::add(LookupBatch batch) {
 }
 
 bool QueryOrder::can_release() const {
-  return !batches_.empty() &&
-         (batches_.front().last_asked_ns <= newest_ns_ - kHorizonNs || bytes_held_ > kMostBytes);
+  return !batches_.empty() && (batches_.front().last_asked_ns <= newest_ns_ - kHorizonNs ||
+                               bytes_held_ > kMostBytesHeld);
 }
 
 LookupBatch QueryOrder::release() {

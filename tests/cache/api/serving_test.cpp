@@ -14,7 +14,7 @@ using test::encode;
 using test::MessageText;
 
 constexpr uint16_t kServFail = 2, kNxDomain = 3;
-const std::string kSoa = "example.net. 300 IN SOA a.example.net. b.example.net. 1 2 3 4 30";
+const std::string kSoaLine = "example.net. 300 IN SOA a.example.net. b.example.net. 1 2 3 4 30";
 
 std::string signature(const std::string& owner_and_ttl, const std::string& type) {
   return owner_and_ttl + " IN RRSIG " + type +
@@ -153,15 +153,15 @@ TEST_CASE("the records of an RRset and its signatures all get the least TTL") {
 
 TEST_CASE("a denial's signature lives as long as its SOA") {
   ResponseCache cache;
-  cache.store(encode({.authority = {kSoa, signature("example.net. 300", "SOA")}}), 0);
+  cache.store(encode({.authority = {kSoaLine, signature("example.net. 300", "SOA")}}), 0);
   CHECK(decode(cache.answer(encode({.flags = "edns do"}), 0)).outline() ==
         Lines{"example.net. 30 SOA", "example.net. 30 RRSIG"});
 }
 
 TEST_CASE("a SERVFAIL replaces an answer only once that has expired") {
   const MessageText live = GENERATE(MessageText{.answer = {"www.example.com. 30 IN A 192.0.2.1"}},
-                                    MessageText{.authority = {kSoa}},
-                                    MessageText{.rcode = kNxDomain, .authority = {kSoa}});
+                                    MessageText{.authority = {kSoaLine}},
+                                    MessageText{.rcode = kNxDomain, .authority = {kSoaLine}});
   const auto query = encode({.flags = "rd"});
   const auto failure = encode({.rcode = kServFail});
   ResponseCache cache;
@@ -234,7 +234,8 @@ TEST_CASE("aliases are an answer only with their target's data or an SOA") {
   CHECK(cache.answer(query, 0).empty() == !is_complete);
 
   // An SOA makes a denial of the rest, which lives for its MINIMUM.
-  REQUIRE(cache.store(encode({.question = question, .answer = answer, .authority = {kSoa}}), 0));
+  REQUIRE(
+      cache.store(encode({.question = question, .answer = answer, .authority = {kSoaLine}}), 0));
   CHECK(decode(cache.answer(query, 29)).records.size() == answer.size() + 1);
   CHECK(cache.answer(query, 30).empty() == !is_complete);
 }
@@ -245,7 +246,7 @@ TEST_CASE("aliases that never end are not stored, and replace nothing") {
                                  Lines{"example.com. 60 IN DNAME longer.example.com."});
   ResponseCache cache;
   cache.store(encode({.answer = {"www.example.com. 60 IN A 192.0.2.1"}}), 0);
-  CHECK_FALSE(cache.store(encode({.answer = endless, .authority = {kSoa}}), 0));
+  CHECK_FALSE(cache.store(encode({.answer = endless, .authority = {kSoaLine}}), 0));
   CHECK(decode(cache.answer(encode({.flags = "rd"}), 0)).outline() ==
         Lines{"www.example.com. 60 A"});
 }
