@@ -5,12 +5,12 @@
 namespace dnscachesim::test {
 namespace {
 
-constexpr int kStart = 1'773'482'400;
+constexpr int kFirstSecond = 1'773'482'400;
 
 std::string table_of(const std::vector<int>& seconds) {
   std::string text = "time,name,type\n";
   for (const int second : seconds)
-    text += std::to_string(kStart + second) + ",n" + std::to_string(second) + ".example,A\n";
+    text += std::to_string(kFirstSecond + second) + ",n" + std::to_string(second) + ".example,A\n";
   return text;
 }
 
@@ -19,7 +19,7 @@ std::vector<int> seconds_in(const LogReading& log) {
   std::vector<int> seconds;
   size_t strangers = 0;
   for (const formats::Event& event : log.batch.events) {
-    seconds.push_back(static_cast<int>(event.time_ns / formats::kNanosPerSecond) - kStart);
+    seconds.push_back(static_cast<int>(event.time_ns / formats::kNanosPerSecond) - kFirstSecond);
     strangers +=
         as_text(event.message.qname().first_label()) != "n" + std::to_string(seconds.back());
   }

@@ -13,7 +13,7 @@
 namespace dnscachesim::formats {
 namespace {
 
-constexpr int64_t kStart = 1'700'000'000'123'456'789;
+constexpr int64_t kFirstNs = 1'700'000'000'123'456'789;
 
 // Events, and a file of them that goes when the test ends.
 class Recording {
@@ -30,7 +30,7 @@ class Recording {
       builder_.add_question({}, 999);
       if (flags != 0) builder_.add({.type = 999, .data = data});
       REQUIRE(event.message.parse(batch_.keep(builder_.bytes())) == wire::ParseError::kNone);
-      event.time_ns = kStart + static_cast<int64_t>(batch_.events.size()) * 1'000'001;
+      event.time_ns = kFirstNs + static_cast<int64_t>(batch_.events.size()) * 1'000'001;
       batch_.events.push_back(event);
     }
   }
