@@ -84,7 +84,7 @@ add_subdirectory(cli)
 if(DNSCACHESIM_FUZZ)
   # The layers that handle every packet are too slow to test and fuzz without any optimisation.
   foreach(layer base wire cache formats trace resolver tools studies)
-    target_compile_options(dnscachesim_${layer} PRIVATE -O1)
+    target_compile_options(dnscachesim_${layer} PRIVATE -O2)
   endforeach()
   # Coverage slows every test down, so only the layers that the fuzzers reach report it.
   foreach(layer base wire cache formats trace tools)
