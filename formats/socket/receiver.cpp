@@ -5,7 +5,6 @@
 #include <cerrno>
 
 namespace dnscachesim::formats {
-namespace {}  // namespace
 
 Receiver::Receiver(const SocketOptions& options, std::optional<uint32_t> duration_seconds,
                    const ReadControl& control, Inbox& inbox)

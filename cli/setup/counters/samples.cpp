@@ -9,7 +9,7 @@ namespace dnscachesim::cli {
 namespace {
 
 // Takes a number that is a word of its own off the front of `text`.
-std::optional<double> take_count(std::string_view& text) {
+std::optional<double> take_numeric_word(std::string_view& text) {
   const std::string_view word = text.substr(0, text.find_first_of(" \t"));
   double number = 0;
   const auto [end, error] = std::from_chars(word.data(), word.data() + word.size(), number);
@@ -41,7 +41,7 @@ void Samples::read_plain(std::string_view line) {
   const size_t labels_end = line[name_end] == '{' ? line.rfind('}') : name_end;
   if (labels_end == kNotFound || labels_end < name_end) return;
   std::string_view rest = trimmed(line.substr(labels_end + 1));
-  if (const std::optional<double> value = take_count(rest)) {
+  if (const std::optional<double> value = take_numeric_word(rest)) {
     values_[std::string(line.substr(0, name_end))]
            [std::string(line.substr(name_end, labels_end - name_end))] = *value;
   }
@@ -54,7 +54,8 @@ void Samples::read_named_stats(std::string_view line) {
     view_.clear();
   } else if (line.starts_with('[')) {
     view_ = line;
-  } else if (const auto value = take_count(line); value && !view_.starts_with("[View: _bind")) {
+  } else if (const auto value = take_numeric_word(line);
+             value && !view_.starts_with("[View: _bind")) {
     // Views that share a cache each print it, as `[View: NAME (Cache: NAME)]`.
     const size_t cache = view_.find("(Cache: ");
     values_[section_ + '/' + std::string(line)][view_.substr(cache == kNotFound ? 0 : cache)] =

@@ -48,8 +48,9 @@ class Sampler {
   /// Call it after the last lookup, and before the rest.
   void close();
 
-  /// A sample's cache behaves like the whole one only from about so many.
-  bool has_enough_keys() const { return keys_drawn_ >= 5000; }
+  /// A sample's cache behaves like the whole one only from about so many keys.
+  static constexpr double kLeastKeys = 5000;
+  bool has_enough_keys() const { return keys_drawn_ >= kLeastKeys; }
   double keys_drawn() const { return keys_drawn_; }
   double share() const { return share_; }
   uint64_t scaled_up(uint64_t count) const;
